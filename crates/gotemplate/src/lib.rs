@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: Go templates and Sprig, with tracing

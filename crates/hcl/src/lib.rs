@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: an HCL parser with exact spans

@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: charts, values and rendering

@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: disk, network, cache and credentials

@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: Kubernetes object validation

@@ -1,0 +1,1 @@
+//! Internal to tfvalues, with no stable API: Terraform's modules, evaluated on demand
