@@ -1,10 +1,10 @@
 //! The plain tree that every interpreter can turn its values into.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use indexmap::map::{Entry, MutableEntryKey};
 use tfvalues_source::{KeyPath, Mark, Segment, Step, Text, Unknown};
+
+use crate::Number;
 
 /// A value with its mark. Equality sees no marks, and no unknown equals anything.
 ///
@@ -30,31 +30,12 @@ pub enum Value {
     Unknown(Unknown),
 }
 
-/// Go's templates and printing tell an `int64` from a `float64`, so the tree does too.
-#[derive(Clone, Debug)]
-pub enum Number {
-    Int(i64),
-    Float(f64),
-    /// A decimal that must keep every digit, as JSON writes it.
-    Exact(Arc<str>),
-}
-
 /// Entries in the order in which they were written.
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     pub entries: IndexMap<Text, Node, foldhash::fast::RandomState>,
     /// Why it may have more entries than these: a key, or a spliced fragment, is unknown.
     pub open: Option<Unknown>,
-}
-
-impl Number {
-    pub fn to_f64(&self) -> f64 {
-        match self {
-            Number::Int(int) => *int as f64,
-            Number::Float(float) => *float,
-            Number::Exact(digits) => digits.parse().unwrap_or(f64::NAN),
-        }
-    }
 }
 
 impl Map {
@@ -237,16 +218,6 @@ impl Node {
             scalar => scalar.clone(),
         };
         Node { value, mark: self.mark.within(container) }
-    }
-}
-
-impl PartialEq for Number {
-    fn eq(&self, other: &Number) -> bool {
-        match (self, other) {
-            (Number::Int(a), Number::Int(b)) => a == b,
-            (Number::Exact(a), Number::Exact(b)) => a == b,
-            _ => self.to_f64() == other.to_f64(),
-        }
     }
 }
 

@@ -1,0 +1,68 @@
+//! Numbers, and how Go prints them.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// Go's templates and printing tell an `int64` from a `float64`, so the tree does too.
+#[derive(Clone, Debug)]
+pub enum Number {
+    Int(i64),
+    Float(f64),
+    /// A decimal that must keep every digit, as JSON writes it.
+    Exact(Arc<str>),
+}
+
+impl Number {
+    pub fn to_f64(&self) -> f64 {
+        match self {
+            Number::Int(int) => *int as f64,
+            Number::Float(float) => *float,
+            Number::Exact(digits) => digits.parse().unwrap_or(f64::NAN),
+        }
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Number) -> bool {
+        match (self, other) {
+            (Number::Int(a), Number::Int(b)) => a == b,
+            (Number::Exact(a), Number::Exact(b)) => a == b,
+            _ => self.to_f64() == other.to_f64(),
+        }
+    }
+}
+
+/// As JSON writes it.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Number::Int(int) => int.fmt(f),
+            Number::Float(float) => f.pad(&json_float(*float)),
+            Number::Exact(digits) => f.pad(digits),
+        }
+    }
+}
+
+/// A `float64` as a template or `%v` prints it: `0.25`, `2.62144e+07`, `+Inf`.
+pub fn go_float(float: f64) -> String {
+    match float {
+        f64::INFINITY => "+Inf".to_owned(),
+        f64::NEG_INFINITY => "-Inf".to_owned(),
+        _ => with_exponent_outside(float, -4..6, 2),
+    }
+}
+
+/// A `float64` as `encoding/json` writes it: `26214400`, `1e-7`, `1e+21`.
+pub fn json_float(float: f64) -> String {
+    with_exponent_outside(float, -6..21, 1)
+}
+
+fn with_exponent_outside(float: f64, plain: std::ops::Range<i32>, exponent_digits: usize) -> String {
+    let scientific = format!("{float:e}");
+    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse().ok()?))) {
+        Some((digits, power)) if !plain.contains(&power) => {
+            format!("{digits}e{power:+0width$}", width = exponent_digits + 1)
+        }
+        _ => float.to_string(),
+    }
+}
