@@ -1,6 +1,6 @@
 //! Edits that a finding proposes.
 
-use crate::{Span, Text};
+use crate::{KeyPath, Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
@@ -40,11 +40,13 @@ pub struct Fix {
     pub title: Text,
     pub safety: Safety,
     pub edits: Vec<Edit>,
+    /// The keys of a release's values that it may change. It is refused if any other moves.
+    pub moves: Vec<KeyPath>,
 }
 
 impl Fix {
     pub fn new(safety: Safety, title: impl Into<Text>, edits: impl IntoIterator<Item = Edit>) -> Fix {
-        Fix { title: title.into(), safety, edits: edits.into_iter().collect() }
+        Fix { title: title.into(), safety, edits: edits.into_iter().collect(), moves: Vec::new() }
     }
 }
 

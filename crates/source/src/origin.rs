@@ -46,6 +46,8 @@ pub enum StepKind {
     Passed(Arc<str>),
     /// Came out of a function that people would look for in a path, such as `yamlencode`.
     Function(&'static str),
+    /// Put into a template by the interpolation whose expression is at the step's span.
+    Spliced,
     /// Stood at this key of the values that Helm received.
     Key(KeyPath),
     /// Written into the output by a chart's template.
@@ -64,6 +66,8 @@ pub enum Change {
     OptionalLeftOut,
     /// This map won a shallow `merge` against one, written at `loser`, that had the keys `lost`.
     MergedShallowly { loser: Span, lost: Vec<Text> },
+    /// This value's key was already given another value in the same object, by the key at `first`.
+    Repeated { first: Span },
     /// A number, bool or null whose spelling is not how it prints, such as `1.10`, `007` or `off`.
     Respelt { written: Text },
     /// The Helm provider's `set` read this string as a number, bool or null.
