@@ -1,1 +1,5 @@
-//! Internal to tfvalues, with no stable API: disk, network, cache and credentials
+//! Internal to tfvalues, with no stable API: disk, network, cache and credentials.
+
+mod disk;
+
+pub use disk::Disk;

@@ -1,0 +1,87 @@
+//! The command line, in our spelling or Terraform's.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser};
+
+use crate::commands::Command;
+
+/// Flags that Terraform writes with one dash.
+const TERRAFORM_FLAGS: &[&str] =
+    &["-var", "-var-file", "-no-color", "-chdir", "-state", "-detailed-exitcode", "-help", "-version"];
+
+/// Follows Helm values from Terraform to Kubernetes, and says what went wrong at the line you can edit.
+#[derive(Debug, Parser)]
+#[command(name = "tfvalues", version, max_term_width = 110)]
+#[command(after_help = "Exit status: 0 clean, 1 errors or warnings, 2 could not run.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Work in this directory
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    pub chdir: Option<PathBuf>,
+
+    /// Print secrets instead of masking them
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub show_sensitive: bool,
+
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    color: ColorChoice,
+
+    /// The same as `--color never`
+    #[arg(long, global = true, help_heading = "Global options")]
+    no_color: bool,
+}
+
+impl Arguments {
+    /// The arguments of this process. On a mistake, or a call for help, it prints and exits.
+    pub fn read() -> Arguments {
+        Arguments::parse_from(respell(std::env::args_os()))
+    }
+
+    pub fn color_choice(&self) -> anstream::ColorChoice {
+        match self.color {
+            _ if self.no_color => anstream::ColorChoice::Never,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+        }
+    }
+}
+
+/// Gives Terraform's flags their second dash. What follows `--` is not ours to change.
+fn respell(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut ours = true;
+    arguments.map(move |argument| {
+        ours &= argument != "--";
+        let text = argument.to_string_lossy();
+        let name = text.split_once('=').map_or(&*text, |(name, _)| name);
+        if ours && TERRAFORM_FLAGS.contains(&name) {
+            OsString::from_iter([OsString::from("-"), argument])
+        } else {
+            argument
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Arguments::command().debug_assert();
+    }
+
+    #[test]
+    fn terraforms_flags_are_respelt_up_to_the_separator() {
+        let given = ["-chdir=a", "plan", "-var", "x=-var", "-variable", "--", "-var"];
+        let respelt: Vec<OsString> = respell(given.into_iter().map(OsString::from)).collect();
+        assert_eq!(respelt, ["--chdir=a", "plan", "--var", "x=-var", "-variable", "--", "-var"]);
+    }
+}

@@ -1,0 +1,43 @@
+//! What every command is given.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tfvalues_host::Disk;
+use tfvalues_source::{Sources, World};
+
+use crate::arguments::Arguments;
+use crate::error::Error;
+use crate::report::Reporter;
+
+pub struct Context {
+    pub world: Arc<dyn World>,
+    pub sources: Arc<Sources>,
+    pub show_sensitive: bool,
+}
+
+impl Context {
+    pub fn new(arguments: &Arguments) -> Result<Context, Error> {
+        let directory = arguments.chdir.as_deref();
+        let disk = directory.map_or(Ok(()), std::env::set_current_dir).and_then(|()| Disk::new());
+        let path = directory.unwrap_or(Path::new(".")).to_owned();
+        Ok(Context {
+            world: Arc::new(disk.map_err(|source| Error::Directory { path, source })?),
+            sources: Sources::new(),
+            show_sensitive: arguments.show_sensitive,
+        })
+    }
+
+    pub fn reporter(&self) -> Reporter<'_> {
+        Reporter {
+            sources: &self.sources,
+            working_directory: self.world.working_directory(),
+            show_sensitive: self.show_sensitive,
+        }
+    }
+
+    /// The bytes of a file that an argument names.
+    pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+        self.world.read(path, limit).map_err(|source| Error::Read { path: path.to_owned(), source })
+    }
+}

@@ -1,0 +1,5 @@
+//! The binary as users meet it: files in, output and an exit status out.
+#![cfg(test)]
+
+mod general;
+mod project;

@@ -1,0 +1,31 @@
+//! Every stated limit, tried under a cap on memory and time.
+#![cfg(all(test, target_os = "linux"))]
+
+#[expect(dead_code, reason = "the command tests use the rest")]
+#[path = "../cli/project.rs"]
+mod project;
+
+use project::{BINARY, Project, Run};
+
+/// Address space, which counts each thread's reserved stack.
+const MEMORY_KIB: usize = 2 << 20;
+/// CPU time and not wall time, so that a busy machine fails nothing. It allows for a debug build.
+const CPU_SECONDS: usize = 20;
+
+/// Runs the binary under the caps, and asserts that it ended by itself and without a panic.
+#[track_caller]
+fn capped(project: &Project, arguments: &[&str]) -> Run {
+    let script = format!("ulimit -v {MEMORY_KIB} && ulimit -t {CPU_SECONDS} && exec \"$@\"");
+    let mut shell = project.command("sh");
+    let run =
+        Run::of(shell.env("RAYON_NUM_THREADS", "2").args(["-c", &script, "sh", BINARY]).args(arguments));
+    assert!(matches!(run.status, Some(0..=2)) && !run.to_string().contains("a bug of its own"), "{run}");
+    run
+}
+
+/// Asserts that the run fails within the caps, and that its output holds `cause`.
+#[track_caller]
+fn assert_refused(project: &Project, arguments: &[&str], cause: &str) {
+    let run = capped(project, arguments);
+    assert!(run.status != Some(0) && run.to_string().contains(cause), "no `{cause}` in:\n{run}");
+}
