@@ -1,0 +1,150 @@
+//! Writes a value as HCL.
+
+use tfvalues_hcl::is_identifier;
+use tfvalues_source::{Mark, Piece, Text, TextBuilder};
+
+use crate::{Kind, Value};
+
+impl Value {
+    /// The value as HCL on one line: `{ a = [1, "b"] }`. An unknown is a hole.
+    pub fn to_hcl_line(&self) -> Text {
+        Printer::print(self, None)
+    }
+
+    /// The value as HCL over several lines, laid out as `terraform fmt` would. Each line after the
+    /// first starts with `indent` spaces or more.
+    pub fn to_hcl(&self, indent: usize) -> Text {
+        Printer::print(self, Some(indent))
+    }
+}
+
+struct Printer(TextBuilder);
+
+impl Printer {
+    fn print(value: &Value, indent: Option<usize>) -> Text {
+        let mut printer = Printer(TextBuilder::new());
+        printer.value(value, indent);
+        printer.0.finish()
+    }
+
+    fn punctuation(&mut self, text: &str) {
+        self.0.push_str(text, &Mark::NONE);
+    }
+
+    fn new_line(&mut self, indent: usize) {
+        self.punctuation(&format!("\n{:indent$}", ""));
+    }
+
+    fn value(&mut self, value: &Value, indent: Option<usize>) {
+        match &value.kind {
+            Kind::Null(_) => self.0.push_str("null", &value.mark),
+            Kind::Bool(bool) => self.0.push_str(&bool.to_string(), &value.mark),
+            Kind::Number(number) => self.0.push_str(&number.to_string(), &value.mark),
+            Kind::String(text) => self.string(text),
+            Kind::Unknown(unknown, _) => self.0.push_hole(unknown.clone(), &value.mark),
+            _ if value.stored().next().is_none() => {
+                self.punctuation(if value.as_mapping().is_some() { "{}" } else { "[]" })
+            }
+            Kind::Sequence(_) => {
+                let indent = indent.filter(|_| takes_lines(value));
+                self.sequence(&value.items().unwrap_or_default(), indent)
+            }
+            Kind::Mapping(_) => self.mapping(&value.entries().unwrap_or_default(), indent),
+        }
+    }
+
+    fn sequence(&mut self, items: &[Value], indent: Option<usize>) {
+        self.punctuation("[");
+        for (position, item) in items.iter().enumerate() {
+            match indent {
+                Some(indent) => {
+                    self.new_line(indent + 2);
+                    self.value(item, Some(indent + 2));
+                    self.punctuation(",");
+                }
+                None => {
+                    self.punctuation(if position == 0 { "" } else { ", " });
+                    self.value(item, None);
+                }
+            }
+        }
+        indent.inspect(|&indent| self.new_line(indent));
+        self.punctuation("]");
+    }
+
+    fn mapping(&mut self, entries: &[(Text, Value)], indent: Option<usize>) {
+        let entries: Vec<_> = entries.iter().map(|(key, value)| (key_text(key), value)).collect();
+        let Some(indent) = indent else {
+            for (position, (key, value)) in entries.iter().enumerate() {
+                self.punctuation(if position == 0 { "{ " } else { ", " });
+                self.entry(key, 0, value, None);
+            }
+            return self.punctuation(" }");
+        };
+        self.punctuation("{");
+        // `terraform fmt` aligns the equals signs of neighbouring attributes that each take one line.
+        for group in entries.chunk_by(|(_, a), (_, b)| !takes_lines(a) && !takes_lines(b)) {
+            let width = |key: &Text| key.as_str().chars().count();
+            let widest = group.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
+            for (key, value) in group {
+                self.new_line(indent + 2);
+                self.entry(key, widest - width(key), value, Some(indent + 2));
+            }
+        }
+        self.new_line(indent);
+        self.punctuation("}");
+    }
+
+    fn entry(&mut self, key: &Text, padding: usize, value: &Value, indent: Option<usize>) {
+        self.0.push(key);
+        self.punctuation(&" ".repeat(padding));
+        self.punctuation(" = ");
+        self.value(value, indent);
+    }
+
+    fn string(&mut self, text: &Text) {
+        self.punctuation("\"");
+        for piece in text.pieces() {
+            match piece.hole {
+                Some(_) => self.0.push_piece(&piece),
+                None => self.0.push_str(&escaped(text.as_str(), &piece), &piece.mark()),
+            }
+        }
+        self.punctuation("\"");
+    }
+}
+
+fn takes_lines(value: &Value) -> bool {
+    match &value.kind {
+        Kind::Mapping(mapping) => !mapping.entries.is_empty(),
+        _ => value.stored().any(takes_lines),
+    }
+}
+
+fn key_text(key: &Text) -> Text {
+    if is_identifier(key.as_str()) && key.as_str() != "for" {
+        return key.clone();
+    }
+    Value::string(key).to_hcl_line()
+}
+
+fn escaped(whole: &str, piece: &Piece<'_>) -> String {
+    let mut out = String::new();
+    for (offset, c) in piece.text.char_indices() {
+        let (before, rest) = whole.split_at(piece.range.start + offset);
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            '\n' => out.push_str("\\n"),
+            '\r' => out.push_str("\\r"),
+            '\t' => out.push_str("\\t"),
+            '$' | '%' if rest[1..].starts_with('{') && !before.ends_with(c) => out.extend([c, c]),
+            // Doubling is ambiguous after another sign of the same kind, so the brace is escaped.
+            '{' if before.ends_with("$$") || before.ends_with("%%") => out.push_str("\\u007b"),
+            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
+                out.push_str(&format!("\\u{:04x}", c as u32))
+            }
+            _ => out.push(c),
+        }
+    }
+    out
+}
