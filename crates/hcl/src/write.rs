@@ -22,14 +22,11 @@ pub fn quote(text: &str) -> String {
 /// Like [`quote`], with a `\u` escape for each character that the literal's carrier would harm.
 pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
     let mut quoted = String::from('"');
-    let mut previous = None;
     for (at, c) in text.char_indices() {
         let opens_template = matches!(c, '$' | '%') && text[at + 1..].starts_with('{') && !avoid('{');
         let is_invisible = c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}');
         match c {
             _ if avoid(c) => push_code_point(&mut quoted, c),
-            // How a longer run of `$` pairs up before `{` depends on the kind of template.
-            _ if opens_template && matches!(previous, Some('$' | '%')) => push_code_point(&mut quoted, c),
             _ if opens_template => quoted.extend([c, c]),
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),
@@ -38,7 +35,6 @@ pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
             _ if is_invisible => push_code_point(&mut quoted, c),
             _ => quoted.push(c),
         }
-        previous = Some(c);
     }
     quoted + "\""
 }
