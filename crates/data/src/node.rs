@@ -66,6 +66,19 @@ impl Map {
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Text, &Node)> {
         self.entries.iter()
     }
+
+    /// The entries in the byte order of their keys.
+    pub fn sorted(&self) -> Vec<(&Text, &Node)> {
+        let mut entries: Vec<_> = self.iter().collect();
+        entries.sort_unstable_by_key(|(key, _)| *key);
+        entries
+    }
+
+    /// An entry that stands for all that an open map may have besides.
+    pub(crate) fn unknown_entry(&self, mark: &Mark) -> Option<(Text, Node)> {
+        let unknown = self.open.clone()?;
+        Some((Text::hole(unknown.clone(), mark.clone()), Node::new(Value::Unknown(unknown), mark.clone())))
+    }
 }
 
 impl FromIterator<(Text, Node)> for Map {

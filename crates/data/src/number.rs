@@ -12,7 +12,27 @@ pub enum Number {
     Exact(Arc<str>),
 }
 
+/// Past this power of ten an exact number keeps its exponent, so that `1e999999999` stays small.
+const MAX_WRITTEN_ZEROS: u64 = 1_000;
+
 impl Number {
+    /// A decimal literal such as `-1.50e3`, with every digit kept.
+    pub(crate) fn exact(literal: &str) -> Number {
+        let decimal = without_exponent(literal).unwrap_or_else(|| literal.to_owned());
+        match decimal.parse() {
+            Ok(int) if decimal != "-0" => Number::Int(int),
+            _ => Number::Exact(decimal.into()),
+        }
+    }
+
+    /// The number, if it is whole and fits.
+    pub fn to_i64(&self) -> Option<i64> {
+        match self {
+            Number::Int(int) => Some(*int),
+            other => other.to_string().parse().ok(),
+        }
+    }
+
     pub fn to_f64(&self) -> f64 {
         match self {
             Number::Int(int) => *int as f64,
@@ -65,4 +85,22 @@ fn with_exponent_outside(float: f64, plain: std::ops::Range<i32>, exponent_digit
         }
         _ => float.to_string(),
     }
+}
+
+/// The shortest plain decimal that equals `literal`.
+fn without_exponent(literal: &str) -> Option<String> {
+    let sign = if literal.starts_with('-') { "-" } else { "" };
+    let unsigned = literal.trim_start_matches(['-', '+']);
+    let (mantissa, power) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let power = power.parse::<i64>().ok().filter(|power| power.unsigned_abs() <= MAX_WRITTEN_ZEROS)?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let zeros = "0".repeat(power.unsigned_abs() as usize);
+    let padded = format!("{zeros}{whole}{fraction}{zeros}");
+    let point = (zeros.len() + whole.len()).checked_add_signed(power as isize)?;
+    let (whole, fraction) = padded.split_at_checked(point)?;
+    let whole = Some(whole.trim_start_matches('0')).filter(|digits| !digits.is_empty()).unwrap_or("0");
+    Some(match fraction.trim_end_matches('0') {
+        "" => format!("{sign}{whole}"),
+        fraction => format!("{sign}{whole}.{fraction}"),
+    })
 }

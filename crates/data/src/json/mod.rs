@@ -1,8 +1,13 @@
-//! JSON as Go's `encoding/json` reads and writes it.
+//! JSON as Go's `encoding/json` reads and writes it. A hole outside quotes is an unknown value.
 
-use tfvalues_source::Text;
+mod read;
+mod write;
 
-use crate::{DecodeError, Document, Node};
+pub use read::decode;
+use serde_json::Value as Json;
+pub use write::encode;
+
+use crate::{Node, Number, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numbers {
@@ -22,21 +27,29 @@ pub enum Style {
     Pretty,
 }
 
-pub fn decode(_text: &Text, _numbers: Numbers) -> Result<Document, DecodeError> {
-    todo!()
-}
-
-/// Writes a tree, with its keys in byte order.
-pub fn encode(_node: &Node, _style: Style) -> Text {
-    todo!()
-}
-
 /// The tree without its marks. An unknown is null, and secrets and holes are in clear.
-pub fn to_serde(_node: &Node) -> serde_json::Value {
-    todo!()
+pub fn to_serde(node: &Node) -> Json {
+    match &node.value {
+        Value::Null | Value::Unknown(_) => Json::Null,
+        Value::Bool(bool) => Json::Bool(*bool),
+        Value::Number(number) => number.to_i64().map_or_else(|| number.to_f64().into(), Json::from),
+        Value::String(text) => text.as_str().into(),
+        Value::List(items) => items.iter().map(to_serde).collect(),
+        Value::Map(map) => map.iter().map(|(key, member)| (key.as_str(), to_serde(member))).collect(),
+    }
 }
 
 /// A tree with no marks.
-pub fn from_serde(_value: &serde_json::Value) -> Node {
-    todo!()
+pub fn from_serde(json: &Json) -> Node {
+    let value = match json {
+        Json::Null => Value::Null,
+        Json::Bool(bool) => Value::Bool(*bool),
+        Json::Number(number) => Value::Number(Number::exact(&number.to_string())),
+        Json::String(string) => Value::String(string.as_str().into()),
+        Json::Array(items) => Value::List(items.iter().map(from_serde).collect()),
+        Json::Object(map) => {
+            Value::Map(map.iter().map(|(key, member)| (key.as_str().into(), from_serde(member))).collect())
+        }
+    };
+    Node { value, ..Node::default() }
 }

@@ -1,5 +1,20 @@
 //! YAML as Helm, Terraform and Kubernetes read and write it.
+//!
+//! A text may have holes. One that is a whole plain scalar is an unknown value, one inside quotes is
+//! part of a string, and one in a key or on a line of its own leaves its map open or its list unknown.
 
+mod emit;
+mod events;
+mod fragments;
+mod key_order;
+mod quoting;
+mod resolve;
+mod scalar;
+mod timestamp;
+mod tree;
+
+pub use emit::encode;
+pub use events::panic_is_contained;
 use tfvalues_source::Text;
 
 use crate::{DecodeError, Document, Node};
@@ -11,7 +26,7 @@ pub enum Dialect {
     Helm,
     /// Manifests: as `Helm`, but a whole number is an `Int`.
     Kubernetes,
-    /// `yamldecode`: numbers are `Int` or `Exact`, and a second document is an error.
+    /// `yamldecode`: numbers are `Int` or `Exact`, and there must be exactly one document.
     Terraform,
 }
 
@@ -26,26 +41,23 @@ pub enum Style {
 }
 
 /// Reads the first document.
-pub fn decode(_text: &Text, _dialect: Dialect) -> Result<Document, DecodeError> {
-    todo!()
+pub fn decode(text: &Text, dialect: Dialect) -> Result<Document, DecodeError> {
+    tree::read(text, dialect, |reader| {
+        let first = reader.document(None)?;
+        if dialect == Dialect::Terraform {
+            let document = first.ok_or_else(|| reader.error_here("missing start of document"))?;
+            return reader.expect_end().map(|()| document);
+        }
+        Ok(Document { next_document: reader.unread(), ..first.unwrap_or_default() })
+    })
 }
 
 /// Reads every document, empty ones too.
-pub fn decode_all(_text: &Text, _dialect: Dialect) -> Result<Vec<Document>, DecodeError> {
-    todo!()
+pub fn decode_all(text: &Text, dialect: Dialect) -> Result<Vec<Document>, DecodeError> {
+    tree::read(text, dialect, |reader| std::iter::from_fn(|| reader.document(None).transpose()).collect())
 }
 
-/// Checks the whole first document, but keeps only these top-level keys. It is much faster than [`decode`].
-pub fn decode_keys(_text: &Text, _dialect: Dialect, _keys: &[&str]) -> Result<Node, DecodeError> {
-    todo!()
-}
-
-/// Writes a tree, with its keys sorted as that writer sorts them.
-pub fn encode(_node: &Node, _style: Style) -> Text {
-    todo!()
-}
-
-/// Whether this thread is inside the YAML parser, whose panics become errors and must not be printed.
-pub fn panic_is_contained() -> bool {
-    false
+/// Checks the whole first document, but keeps only these top-level keys. It is faster than [`decode`].
+pub fn decode_keys(text: &Text, dialect: Dialect, keys: &[&str]) -> Result<Node, DecodeError> {
+    tree::read(text, dialect, |reader| Ok(reader.document(Some(keys))?.unwrap_or_default().root))
 }
