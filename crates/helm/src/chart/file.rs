@@ -1,0 +1,34 @@
+//! One file of a chart.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use tfvalues_source::{FileKind, Sources, Text};
+
+#[derive(Debug)]
+pub struct File {
+    /// Its path inside its own chart, with `/`.
+    pub name: String,
+    /// Where people find it. Below an archive's path comes the name inside it.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    sources: Arc<Sources>,
+    text: OnceLock<Text>,
+}
+
+impl File {
+    pub(super) fn new(name: String, path: PathBuf, mut bytes: Vec<u8>, sources: &Arc<Sources>) -> File {
+        const BOM: &[u8] = "\u{feff}".as_bytes();
+        if bytes.starts_with(BOM) {
+            bytes.drain(..BOM.len());
+        }
+        File { name, path, bytes, sources: sources.clone(), text: OnceLock::new() }
+    }
+
+    /// Its text, which joins the sources when it is first asked for.
+    pub fn text(&self) -> &Text {
+        self.text.get_or_init(|| {
+            Text::of_file(&self.sources.add(&self.path, FileKind::Chart, String::from_utf8_lossy(&self.bytes)))
+        })
+    }
+}
