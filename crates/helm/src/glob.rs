@@ -5,7 +5,10 @@ use globset::{GlobBuilder, GlobMatcher};
 pub(crate) enum Glob {
     /// At most one `*`, and nothing else special. Nearly every real pattern is so, and compiling the
     /// twenty of a usual `.helmignore` would take longer than rendering the chart.
-    Plain { before: String, after: Option<String> },
+    Plain {
+        before: String,
+        after: Option<String>,
+    },
     Compiled(GlobMatcher),
 }
 
@@ -18,7 +21,8 @@ impl Glob {
     /// A pattern of `.Files.Glob`, with `{a,b}`, and with `**` for anything, even inside a name.
     pub fn of_files(pattern: &str) -> Option<Glob> {
         if !pattern.contains(['?', '[', '{', '\\']) && pattern.matches('*').count() <= 1 {
-            let (before, after) = pattern.split_once('*').map_or((pattern, None), |(a, b)| (a, Some(b.into())));
+            let (before, after) =
+                pattern.split_once('*').map_or((pattern, None), |(a, b)| (a, Some(b.into())));
             return Some(Glob::Plain { before: before.to_owned(), after });
         }
         let glob = GlobBuilder::new(&pattern.replace("**", "{*,*/**/*}"))

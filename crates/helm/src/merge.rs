@@ -1,7 +1,9 @@
 //! Merges one entry of values over those before it, as `helm -f` and the provider's `values` do.
 
 use tfvalues_data::{Map, Node, Value};
-use tfvalues_source::{KeyPath, Mark, Segment, Text, Unknown};
+use tfvalues_source::{KeyPath, Mark, Origin, Segment, Text, Unknown};
+
+pub(crate) static GUESS: Mark = Mark { origin: Origin::NONE, secret: false, guess: true };
 
 /// A value that a later one replaced.
 #[derive(Clone, Debug)]
@@ -57,9 +59,17 @@ fn merge_at(path: &mut KeyPath, base: &mut Map, mut later: Map, overridden: &mut
 /// Records that something unknown was merged over `map`: it and the maps below it are open, and every
 /// value in it is a guess. The values stay, so that what does not rest on them can still be checked.
 pub fn doubt(map: &mut Map, unknown: &Unknown) {
-    let guess = Mark { guess: true, ..Mark::NONE };
-    map.entries.values_mut().for_each(|node| *node = node.within(&guess));
+    map.entries.values_mut().for_each(|node| *node = node.within(&GUESS));
     open(map, unknown);
+}
+
+/// A value that something unknown may override.
+pub(crate) fn doubted(node: &Node, unknown: &Unknown) -> Node {
+    let mut node = node.within(&GUESS);
+    if let Some(map) = node.as_map_mut() {
+        open(map, unknown);
+    }
+    node
 }
 
 /// Records that `map` was merged over something unknown, which may have left more keys at any depth.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use tfvalues_gotemplate::{Result, Template};
 use tfvalues_source::{FileKind, Sources, Text};
 
 #[derive(Debug)]
@@ -28,7 +29,32 @@ impl File {
     /// Its text, which joins the sources when it is first asked for.
     pub fn text(&self) -> &Text {
         self.text.get_or_init(|| {
-            Text::of_file(&self.sources.add(&self.path, FileKind::Chart, String::from_utf8_lossy(&self.bytes)))
+            Text::of_file(&self.sources.add(
+                &self.path,
+                FileKind::Chart,
+                String::from_utf8_lossy(&self.bytes),
+            ))
         })
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct TemplateFile {
+    pub file: File,
+    parsed: OnceLock<Result<Arc<Template>>>,
+}
+
+impl TemplateFile {
+    pub(super) fn new(file: File) -> TemplateFile {
+        TemplateFile { file, parsed: OnceLock::new() }
+    }
+
+    pub fn parsed(&self) -> &Result<Arc<Template>> {
+        self.parsed.get_or_init(|| Template::parse(self.file.text().clone()).map(Arc::new))
+    }
+
+    /// Whether it only defines templates for others, and is not rendered itself.
+    pub fn is_partial(&self) -> bool {
+        super::base_name(&self.file.name).starts_with('_')
     }
 }

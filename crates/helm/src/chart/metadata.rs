@@ -179,7 +179,9 @@ fn string(node: &Node) -> Result<Text, Fault> {
         Value::Null => String::new(),
         Value::Bool(bool) => bool.to_string(),
         // sigs.k8s.io/yaml prints it with the precision of a float32.
-        Value::Number(Number::Float(float)) => go_float((*float as f32).to_string().parse().unwrap_or(*float)),
+        Value::Number(Number::Float(float)) => {
+            go_float((*float as f32).to_string().parse().unwrap_or(*float))
+        }
         Value::Number(number) => number.to_string(),
         _ => return Err(wrong_type(node, "a string")),
     };

@@ -17,8 +17,10 @@ use tfvalues_source::{EntryKind, Sources, Span, Text, World, text};
 
 pub use self::error::{Limit, LoadError};
 pub use self::file::File;
+pub(crate) use self::file::TemplateFile;
 pub use self::metadata::{Dependency, Import, Maintainer, Metadata};
 use self::read::Reader;
+use crate::schema::Schema;
 
 const CHART_FILE: &str = "Chart.yaml";
 
@@ -37,11 +39,12 @@ pub(crate) struct Own {
     pub metadata: Metadata,
     pub values_file: Option<File>,
     pub schema_file: Option<File>,
-    pub templates: Vec<File>,
+    pub templates: Vec<TemplateFile>,
     /// What templates see as `.Files`.
     pub files: Vec<Arc<File>>,
     defaults: OnceLock<Result<Map, BrokenDefaults>>,
     crds: OnceLock<Vec<Node>>,
+    schema: OnceLock<Schema>,
 }
 
 /// Why a chart's `values.yaml` cannot be read.
@@ -87,7 +90,12 @@ impl Chart {
         Metadata::parse(&found.ok_or_else(|| LoadError::NoChartFile { path: path.to_owned() })?, None)
     }
 
-    fn from_files(reader: &mut Reader, path: &Path, files: Vec<File>, depth: usize) -> Result<Chart, LoadError> {
+    fn from_files(
+        reader: &mut Reader,
+        path: &Path,
+        files: Vec<File>,
+        depth: usize,
+    ) -> Result<Chart, LoadError> {
         if depth > Limit::DEPTH {
             return Err(LoadError::TooLarge { path: path.to_owned(), limit: Limit::Depth });
         }
@@ -148,19 +156,16 @@ impl Chart {
 
     /// Those that `charts/` lacks. Like Helm, this compares only names, and does not look into subcharts.
     pub fn missing_dependencies(&self) -> Vec<Dependency> {
-        let is_missing = |wanted: &&Dependency| self.subcharts.iter().all(|held| held.name() != wanted.name.as_str());
+        let is_missing =
+            |wanted: &&Dependency| self.subcharts.iter().all(|held| held.name() != wanted.name.as_str());
         self.dependencies().iter().filter(is_missing).cloned().collect()
     }
 
     /// This chart with `charts` in its `charts/` folder, each in place of any of the same name.
     pub fn with_dependencies(&self, charts: &[Chart]) -> Chart {
-        let kept = self.subcharts.iter().filter(|held| charts.iter().all(|added| added.name() != held.name()));
+        let kept =
+            self.subcharts.iter().filter(|held| charts.iter().all(|added| added.name() != held.name()));
         Chart { own: self.own.clone(), subcharts: kept.chain(charts).cloned().collect() }
-    }
-
-    /// Its own `values.yaml`, if that can be read.
-    pub fn defaults(&self) -> Option<&Map> {
-        self.own.defaults().ok()
     }
 }
 
@@ -171,7 +176,7 @@ impl Own {
             "requirements.yaml" | "requirements.lock" if self.metadata.api_version.as_str() != "v1" => {}
             "values.yaml" => self.values_file = Some(file),
             "values.schema.json" => self.schema_file = Some(file),
-            name if name.starts_with("templates/") => self.templates.push(file),
+            name if name.starts_with("templates/") => self.templates.push(TemplateFile::new(file)),
             _ => self.files.push(Arc::new(file)),
         }
     }
@@ -180,18 +185,26 @@ impl Own {
         self.defaults.get_or_init(|| self.values_file.as_ref().map_or(Ok(Map::new()), read_defaults)).as_ref()
     }
 
+    pub fn schema(&self) -> Option<&Schema> {
+        self.schema_file.as_ref().map(|file| self.schema.get_or_init(|| Schema::parse(file)))
+    }
+
     /// The files of `crds/`, which Helm installs as they are.
     pub fn crd_files(&self) -> impl Iterator<Item = &File> {
         let is_manifest = |name: &str| {
             let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
             ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         };
-        self.files.iter().map(|file| &**file).filter(move |file| file.name.starts_with("crds/") && is_manifest(&file.name))
+        self.files
+            .iter()
+            .map(|file| &**file)
+            .filter(move |file| file.name.starts_with("crds/") && is_manifest(&file.name))
     }
 
     pub fn crds(&self) -> &[Node] {
         self.crds.get_or_init(|| {
-            let documents = self.crd_files().flat_map(|file| yaml::decode_all(file.text(), Dialect::Kubernetes));
+            let documents =
+                self.crd_files().flat_map(|file| yaml::decode_all(file.text(), Dialect::Kubernetes));
             documents.flatten().map(|document| document.root).filter(|root| !root.is_null()).collect()
         })
     }
@@ -199,7 +212,9 @@ impl Own {
 
 fn read_defaults(file: &File) -> Result<Map, BrokenDefaults> {
     let broken = |span, why| BrokenDefaults { span, message: text!["cannot load values.yaml: ", why] };
-    let root = yaml::decode(file.text(), Dialect::Helm).map_err(|error| broken(error.mark.span(), error.message))?.root;
+    let root = yaml::decode(file.text(), Dialect::Helm)
+        .map_err(|error| broken(error.mark.span(), error.message))?
+        .root;
     match root.value {
         Value::Null => Ok(Map::new()),
         Value::Map(map) => Ok(map),

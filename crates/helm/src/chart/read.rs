@@ -38,7 +38,8 @@ impl<'a> Reader<'a> {
             }
             let entries = world.list(&path).map_err(|source| LoadError::Unreadable { path, source })?;
             let separator = if name.is_empty() { "" } else { "/" };
-            let members = entries.iter().rev().map(|entry| ([&name, separator, &entry.name].concat(), entry.kind));
+            let members =
+                entries.iter().rev().map(|entry| ([&name, separator, &entry.name].concat(), entry.kind));
             pending.extend(members.filter(|(name, kind)| !ignore.ignores(name, *kind)));
         }
         Ok(files)
@@ -102,7 +103,11 @@ impl<'a> Reader<'a> {
         outcome
     }
 
-    fn entry(&mut self, archive: &Path, mut entry: tar::Entry<'_, impl Read>) -> Result<Option<File>, LoadError> {
+    fn entry(
+        &mut self,
+        archive: &Path,
+        mut entry: tar::Entry<'_, impl Read>,
+    ) -> Result<Option<File>, LoadError> {
         let bad = |reason: String| LoadError::BadArchive { path: archive.to_owned(), reason };
         let kind = entry.header().entry_type();
         if kind.is_dir() || kind.is_pax_global_extensions() {

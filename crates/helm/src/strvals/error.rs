@@ -21,7 +21,9 @@ pub struct Error {
 #[derive(Clone, Debug)]
 pub enum ErrorKind {
     /// A name without `=`, most often what follows a comma in a value.
-    NoValue { is_before_comma: bool },
+    NoValue {
+        is_before_comma: bool,
+    },
     /// A value starts with `{` and has no `}`.
     UnclosedList,
     /// What stands between `[` and `]` is no whole number, or something other than `.`, `[` or `=` follows.

@@ -150,8 +150,13 @@ impl<'a> Reader<'a> {
             return Ok(delimiter);
         }
         // Helm quotes a slice of runes.
-        let runes = stray.derive(|stray| stray.chars().map(|c| format!("{c:?}")).collect::<Vec<_>>().join(" "));
-        Err(Error::new(ErrorKind::BadIndex, range, text!["unexpected data at end of array index: [", runes, "]"]))
+        let runes =
+            stray.derive(|stray| stray.chars().map(|c| format!("{c:?}")).collect::<Vec<_>>().join(" "));
+        Err(Error::new(
+            ErrorKind::BadIndex,
+            range,
+            text!["unexpected data at end of array index: [", runes, "]"],
+        ))
     }
 
     fn value(&mut self, assignment: &mut Assignment) -> Result<Ending, Error> {
@@ -178,7 +183,11 @@ impl<'a> Reader<'a> {
         loop {
             let word = self.word(b",}");
             let Some(delimiter) = word.delimiter else {
-                return Err(Error::new(ErrorKind::UnclosedList, start..self.at, "list must terminate with '}'"));
+                return Err(Error::new(
+                    ErrorKind::UnclosedList,
+                    start..self.at,
+                    "list must terminate with '}'",
+                ));
             };
             ranges.push(word.range.clone());
             items.push(self.convert(word)?);
@@ -249,7 +258,8 @@ impl<'a> Reader<'a> {
             self.at = bytes.len().min(self.at + 1);
         }
         builder.push_slice(self.line, kept_from..self.at);
-        let word = Word { text: builder.finish(), range: start..self.at, delimiter: bytes.get(self.at).copied() };
+        let word =
+            Word { text: builder.finish(), range: start..self.at, delimiter: bytes.get(self.at).copied() };
         self.at += usize::from(word.delimiter.is_some());
         word
     }
@@ -268,9 +278,14 @@ fn typed(written: Text) -> Node {
     let mark = written.mark();
     if let Some(unknown) = written.unknown() {
         let could_be_number = written.pieces().filter(|piece| piece.hole.is_none()).all(|piece| {
-            piece.text.bytes().all(|byte| byte.is_ascii_digit()) || (piece.text == "-" && piece.range.start == 0)
+            piece.text.bytes().all(|byte| byte.is_ascii_digit())
+                || (piece.text == "-" && piece.range.start == 0)
         });
-        return if could_be_number { Node::new(Value::Unknown(unknown), mark) } else { Node::string(written) };
+        return if could_be_number {
+            Node::new(Value::Unknown(unknown), mark)
+        } else {
+            Node::string(written)
+        };
     }
     let value = match written.as_str() {
         word if word.eq_ignore_ascii_case("true") => Value::Bool(true),

@@ -130,7 +130,9 @@ impl Store {
             Some(held) if matches!(held.value, Value::Map(_) | Value::Unknown(_)) => {
                 return self.descend(held, wants_list, range, rest, ending);
             }
-            Some(held) if wants_list && !held.is_null() => return self.descend(held, true, range, rest, ending),
+            Some(held) if wants_list && !held.is_null() => {
+                return self.descend(held, true, range, rest, ending);
+            }
             _ => {}
         }
         let path = self.path.clone();
@@ -175,7 +177,10 @@ impl Store {
         }
         self.items_made = self.items_made.saturating_add(index - items.len());
         if self.items_made > MAX_ITEMS {
-            return Err(Error::our_limit(range.clone(), format!("the indexes skip more than {MAX_ITEMS} items")));
+            return Err(Error::our_limit(
+                range.clone(),
+                format!("the indexes skip more than {MAX_ITEMS} items"),
+            ));
         }
         items.resize(index, Node::new(Value::Null, Mark::at(node.mark.span())));
         items.push(node);
