@@ -5,6 +5,7 @@ mod value;
 
 use tfvalues_source::Text;
 
+use crate::rules::syntax_error;
 use crate::{Body, Expr, ExprKind, Name, Parsed};
 
 /// What a property of a JSON object means. Only the reader's schema can tell.
@@ -35,7 +36,10 @@ pub fn parse_json(source: &Text) -> Parsed<Expr> {
 
 /// Parses a file in the JSON syntax. `schema` gets the enclosing blocks, outermost first, and a name.
 pub fn parse_json_body(source: &Text, schema: &dyn Fn(&[JsonParent], &str) -> JsonMember) -> Parsed<Body> {
-    let Parsed { value, diagnostics, comments } = parse_json(source);
+    let Parsed { value, mut diagnostics, comments } = parse_json(source);
+    if matches!(value.kind, ExprKind::Null) {
+        diagnostics.push(syntax_error("expected a JSON object", value.span, ""));
+    }
     let mut shaper = shape::Shaper { schema, parents: Vec::new(), diagnostics };
     let body = shaper.body(value);
     Parsed {

@@ -87,10 +87,7 @@ impl Shaper<'_> {
             ExprKind::Object(items) => {
                 let mut seen = HashMap::new();
                 for item in items {
-                    let name = name_of(&item.key);
-                    if name.as_str() != "//" {
-                        self.is_first(&name, &mut seen);
-                    }
+                    self.is_first(&name_of(&item.key), &mut seen);
                     if member == JsonMember::Template {
                         self.read_strings(&mut item.key, member);
                     }

@@ -9,50 +9,36 @@ use crate::input::hexadecimal;
 use crate::rules::{Result, syntax_error};
 
 impl Parser<'_> {
-    /// Moves past literal text: up to `${`, `%{` or the closing quote, or else through the line's end.
-    pub(super) fn scan_literal(&mut self, quoted: bool) -> Range<usize> {
-        let (bytes, start) = (self.input.as_str().as_bytes(), self.at);
-        let mut at = start;
+    /// Where the literal text ahead ends: at `${`, `%{` or the closing quote, or else after the line.
+    pub(super) fn literal_end(&self, quoted: bool) -> usize {
+        let (bytes, mut at) = (self.input.as_str().as_bytes(), self.at);
         loop {
             at += match bytes.get(at..).unwrap_or_default() {
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
-                [] | [b'$' | b'%', b'{', ..] => break,
-                [b'"' | b'\n' | b'\r', ..] if quoted => break,
+                [] | [b'$' | b'%', b'{', ..] => return at,
+                [b'"' | b'\n' | b'\r', ..] if quoted => return at,
                 [b'\\', next, ..] if quoted && !matches!(next, b'\n' | b'\r') => 2,
-                [b'\n', ..] => {
-                    at += 1;
-                    break;
-                }
-                [b'\r', after @ ..] if !after.starts_with(b"\n") => break,
+                [b'\n', ..] => return at + 1,
+                [b'\r', after @ ..] if !after.starts_with(b"\n") => return at,
                 _ => 1,
             };
         }
-        self.move_to(at);
-        start..at
     }
 
-    /// Adds the text at `range`, with each escape as a range of its own.
-    fn decode(&self, literal: &mut TextBuilder, range: Range<usize>, quoted: bool) -> Result<()> {
-        let mut at = range.start;
-        while let Some(escape) = self.next_escape(at..range.end, quoted) {
+    /// Takes the literal text up to `end`, with each escape as a range of its own.
+    pub(super) fn literal(&mut self, end: usize, quoted: bool) -> Result<Text> {
+        let (mut literal, mut at) = (TextBuilder::new(), self.at);
+        self.move_to(end);
+        while let Some(escape) = self.next_escape(at..end, quoted) {
             literal.push_slice(self.input.text, at..escape);
             let (c, length) = self.escape_at(escape)?;
             at = escape + length;
-            self.input.push_escape(literal, c, escape..at);
+            self.input.push_escape(&mut literal, c, escape..at);
         }
-        literal.push_slice(self.input.text, at..range.end);
-        Ok(())
-    }
-
-    /// The text of ranges that follow one another in a template.
-    pub(super) fn literal(&self, ranges: &[Range<usize>], quoted: bool) -> Result<Text> {
-        if let [only] = ranges
-            && self.next_escape(only.clone(), quoted).is_none()
-        {
-            return Ok(self.input.text.slice(only.clone()));
+        if literal.is_empty() {
+            return Ok(self.input.text.slice(at..end));
         }
-        let mut literal = TextBuilder::new();
-        ranges.iter().try_for_each(|range| self.decode(&mut literal, range.clone(), quoted))?;
+        literal.push_slice(self.input.text, at..end);
         Ok(literal.finish())
     }
 

@@ -1,10 +1,9 @@
 //! Quoted strings, heredocs and template files: first cut into fragments, then nested.
 
 use std::iter::Peekable;
-use std::ops::Range;
 use std::vec::IntoIter;
 
-use tfvalues_source::{Diagnostic, Span};
+use tfvalues_source::{Diagnostic, Span, Text, TextBuilder};
 
 use super::token::{self, Kind, Token};
 use super::{Parser, whitespace};
@@ -12,8 +11,8 @@ use crate::rules::{Result, syntax_error};
 use crate::{Expr, ExprKind, ForDirective, IfDirective, Interpolation, Loop, TemplatePart};
 
 pub(super) enum Fragment {
-    /// At most one line, with its escapes still in it.
-    Literal(Range<usize>),
+    /// At most one line.
+    Literal(Text),
     Tag(Tag),
 }
 
@@ -33,6 +32,13 @@ enum Content {
     End(&'static str),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Quoted,
+    Heredoc,
+    Bare,
+}
+
 type Fragments = Peekable<IntoIter<Fragment>>;
 
 /// The `else`, `endif` or `endfor` that ends a run of parts.
@@ -41,24 +47,25 @@ type End = Option<(&'static str, Span)>;
 impl Parser<'_> {
     pub(super) fn quoted_template(&mut self) -> Result<Expr> {
         let open = self.take();
-        let fragments = self.fragments(true, |parser| match parser.input.from(parser.at).as_bytes() {
-            [b'"', ..] => Ok(true),
-            [] | [b'\n' | b'\r', ..] => {
-                let span = parser.input.span(parser.since(open.start));
-                let fault = syntax_error("this string is not closed on its line", span, "");
-                Err(fault.help("add the closing `\"`; for several lines, use `\\n` or a heredoc").into())
-            }
-            _ => Ok(false),
-        })?;
+        let fragments =
+            self.fragments(Form::Quoted, |parser| match parser.input.from(parser.at).as_bytes() {
+                [b'"', ..] => Ok(true),
+                [] | [b'\n' | b'\r', ..] => {
+                    let span = parser.input.span(parser.since(open.start));
+                    let fault = syntax_error("this string is not closed on its line", span, "");
+                    Err(fault.help("add the closing `\"`; for several lines, use `\\n` or a heredoc").into())
+                }
+                _ => Ok(false),
+            })?;
         self.move_to(self.at + 1);
-        self.assemble(fragments, true, open.start)
+        self.assemble(fragments, open.start)
     }
 
     pub(super) fn heredoc(&mut self) -> Result<Expr> {
         let open = self.take();
         let (source, word) = (self.input.as_str(), token::heredoc_word(self.spelling(open)));
         self.move_to(token::scan(source, open.end).end);
-        let mut fragments = self.fragments(false, |parser| {
+        let mut fragments = self.fragments(Form::Heredoc, |parser| {
             let (before, rest) = source.split_at_checked(parser.at).unwrap_or_default();
             if rest.is_empty() {
                 return Err(parser.unclosed_heredoc(open, word).into());
@@ -70,9 +77,9 @@ impl Parser<'_> {
         self.move_to(self.at + closing_line.trim_end().len());
         self.at = line_end;
         if self.spelling(open).starts_with("<<-") {
-            whitespace::remove_indentation(source, &mut fragments);
+            whitespace::remove_indentation(&mut fragments);
         }
-        self.assemble(fragments, false, open.start)
+        self.assemble(fragments, open.start)
     }
 
     fn unclosed_heredoc(&self, open: Token, word: &str) -> Diagnostic {
@@ -86,22 +93,24 @@ impl Parser<'_> {
     }
 
     pub(super) fn bare_template(&mut self) -> Result<Expr> {
-        let fragments = self.fragments(false, |parser| Ok(parser.input.from(parser.at).is_empty()))?;
-        self.assemble(fragments, false, 0)
+        let fragments = self.fragments(Form::Bare, |parser| Ok(parser.input.from(parser.at).is_empty()))?;
+        self.assemble(fragments, 0)
     }
 
-    fn fragments(&mut self, quoted: bool, is_over: impl Fn(&Self) -> Result<bool>) -> Result<Vec<Fragment>> {
-        let mut fragments = Vec::new();
+    fn fragments(&mut self, form: Form, is_over: impl Fn(&Self) -> Result<bool>) -> Result<Vec<Fragment>> {
+        let (mut fragments, quoted) = (Vec::new(), form == Form::Quoted);
         while !is_over(self)? {
             fragments.push(match self.input.from(self.at).as_bytes() {
                 [b'$' | b'%', b'{', ..] => Fragment::Tag(self.enclosed(false, Parser::tag)?),
-                [b'\r', after @ ..] if !after.starts_with(b"\n") => {
-                    return Err(self.unexpected("text").into());
-                }
-                _ => Fragment::Literal(self.scan_literal(quoted)),
+                [b'\r', after @ ..] if !after.starts_with(b"\n") => match form {
+                    // HCL's scanner gives up at a lone CR, and takes the rest of a file as literal text.
+                    Form::Bare => Fragment::Literal(self.literal(self.input.text.len(), false)?),
+                    _ => return Err(self.unexpected("text").into()),
+                },
+                _ => Fragment::Literal(self.literal(self.literal_end(quoted), quoted)?),
             });
         }
-        whitespace::apply_strip_markers(self.input.as_str(), &mut fragments);
+        whitespace::apply_strip_markers(&mut fragments);
         Ok(fragments)
     }
 
@@ -144,10 +153,10 @@ impl Parser<'_> {
             .ok_or_else(|| self.unexpected("`if`, `for`, `else`, `endif` or `endfor`").into())
     }
 
-    fn assemble(&mut self, fragments: Vec<Fragment>, quoted: bool, start: usize) -> Result<Expr> {
+    fn assemble(&mut self, fragments: Vec<Fragment>, start: usize) -> Result<Expr> {
         // The tags' expressions are already read, so the directives' levels come on top of theirs.
         let outside = std::mem::replace(&mut self.depth, self.deepest);
-        let parts = self.parts(&mut fragments.into_iter().peekable(), quoted);
+        let parts = self.parts(&mut fragments.into_iter().peekable());
         self.depth = outside;
         let (mut parts, end) = parts?;
         if let Some((word, span)) = end {
@@ -167,26 +176,22 @@ impl Parser<'_> {
         Ok(self.node(kind, start))
     }
 
-    fn parts(&mut self, fragments: &mut Fragments, quoted: bool) -> Result<(Vec<TemplatePart>, End)> {
-        let (mut parts, mut lines) = (Vec::new(), Vec::new());
+    fn parts(&mut self, fragments: &mut Fragments) -> Result<(Vec<TemplatePart>, End)> {
+        let mut parts = Vec::new();
         while let Some(fragment) = fragments.next() {
             let Tag { content, span, .. } = match fragment {
                 Fragment::Tag(tag) => tag,
                 Fragment::Literal(line) => {
-                    lines.push(line);
-                    if !matches!(fragments.peek(), Some(Fragment::Literal(_))) {
-                        parts.push(TemplatePart::Literal(self.literal(&lines, quoted)?));
-                        lines.clear();
-                    }
+                    parts.push(TemplatePart::Literal(join_lines(line, fragments)));
                     continue;
                 }
             };
             parts.push(match content {
                 Content::End(word) => return Ok((parts, Some((word, span)))),
                 Content::Value(value) => TemplatePart::Interpolation(Box::new(Interpolation { value, span })),
-                Content::If(condition) => self.if_directive(condition, span, fragments, quoted)?,
+                Content::If(condition) => self.if_directive(condition, span, fragments)?,
                 Content::For(head) => {
-                    let (body, end) = self.nested(|parser| parser.parts(fragments, quoted))?;
+                    let (body, end) = self.nested(|parser| parser.parts(fragments))?;
                     let span = closed_by("endfor", span, end)?;
                     TemplatePart::For(Box::new(ForDirective { head: *head, body, span }))
                 }
@@ -195,21 +200,28 @@ impl Parser<'_> {
         Ok((parts, None))
     }
 
-    fn if_directive(
-        &mut self,
-        condition: Expr,
-        open: Span,
-        rest: &mut Fragments,
-        quoted: bool,
-    ) -> Result<TemplatePart> {
-        let (then, end) = self.nested(|parser| parser.parts(rest, quoted))?;
+    fn if_directive(&mut self, condition: Expr, open: Span, rest: &mut Fragments) -> Result<TemplatePart> {
+        let (then, end) = self.nested(|parser| parser.parts(rest))?;
         let (otherwise, end) = match end {
-            Some(("else", _)) => self.nested(|parser| parser.parts(rest, quoted))?,
+            Some(("else", _)) => self.nested(|parser| parser.parts(rest))?,
             _ => (Vec::new(), end),
         };
         let span = closed_by("endif", open, end)?;
         Ok(TemplatePart::If(Box::new(IfDirective { condition, then, otherwise, span })))
     }
+}
+
+/// Joins a literal with those that follow it directly.
+fn join_lines(first: Text, rest: &mut Fragments) -> Text {
+    if !matches!(rest.peek(), Some(Fragment::Literal(_))) {
+        return first;
+    }
+    let mut joined = TextBuilder::new();
+    joined.push(&first);
+    while let Some(Fragment::Literal(line)) = rest.next_if(|next| matches!(next, Fragment::Literal(_))) {
+        joined.push(&line);
+    }
+    joined.finish()
 }
 
 /// The span of the whole directive, if `end` is the tag that it needs.
