@@ -6,6 +6,7 @@
 mod capabilities;
 mod chart;
 mod glob;
+mod listing;
 mod merge;
 mod render;
 mod schema;
@@ -15,6 +16,7 @@ mod vocabulary;
 
 pub use capabilities::Capabilities;
 pub use chart::{Chart, Dependency, File, Import, Limit, LoadError, Maintainer, Metadata};
+pub use listing::{Listing, NoSuchTemplate};
 pub use merge::{Overridden, doubt, merge};
 pub use render::{BadOutput, Failure, Hook, Manifest, Options, RenderError, Rendering, render};
 pub use schema::{UncheckedSchema, Violation, ViolationKind};

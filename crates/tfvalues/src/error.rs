@@ -19,5 +19,7 @@ pub enum Error {
     #[error("cannot start a thread: {0}")]
     Thread(io::Error),
     #[error(transparent)]
+    Chart(#[from] tfvalues_helm::LoadError),
+    #[error(transparent)]
     Panic(#[from] Panic),
 }

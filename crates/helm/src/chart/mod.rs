@@ -213,7 +213,7 @@ impl Own {
 fn read_defaults(file: &File) -> Result<Map, BrokenDefaults> {
     let broken = |span, why| BrokenDefaults { span, message: text!["cannot load values.yaml: ", why] };
     let root = yaml::decode(file.text(), Dialect::Helm)
-        .map_err(|error| broken(error.mark.span(), error.message))?
+        .map_err(|error| broken(error.mark.span(), error.yaml_message()))?
         .root;
     match root.value {
         Value::Null => Ok(Map::new()),

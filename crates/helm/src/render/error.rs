@@ -105,8 +105,7 @@ impl Failure {
             ],
             Failure::Template { error, .. } => error.message.clone(),
             Failure::Output(output) => {
-                let line = output.error.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-                text!["YAML parse error on ", &*output.template, ": ", line, &output.error.message]
+                text!["YAML parse error on ", &*output.template, ": ", output.error.yaml_message()]
             }
         }
     }

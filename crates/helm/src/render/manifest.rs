@@ -175,7 +175,7 @@ fn lines_up_to(text: &Text, offset: usize, before: usize) -> Range<usize> {
 }
 
 /// The documents of a file. Helm cuts at each line that starts with `---`, whatever YAML would make of it.
-pub(super) fn split(output: &Text) -> Vec<Text> {
+pub(crate) fn split(output: &Text) -> Vec<Text> {
     let whole = output.as_str();
     let after_marker = |marker: usize| whole.len() - whole[marker + "---".len()..].trim_ascii_start().len();
     let first = whole.len() - whole.trim_start().len();

@@ -17,6 +17,7 @@ use tfvalues_source::{KeyPath, Mark, Segment, Span, Step, StepKind, Text};
 pub(crate) use self::coalesce::GLOBAL;
 use self::coalesce::{Nulls, coalesce};
 pub use self::error::{BadOutput, Failure, RenderError};
+pub(crate) use self::manifest::split;
 pub use self::manifest::{Hook, Manifest};
 use self::unit::Unit;
 pub(crate) use self::unit::{lookup, named_subcharts};
@@ -74,7 +75,7 @@ impl Rendering {
     }
 
     /// The files in those folders, each with its path as `helm template` prints it.
-    pub fn crd_files(&self) -> impl Iterator<Item = (String, &File)> {
+    pub(crate) fn crd_files(&self) -> impl Iterator<Item = (String, &File)> {
         self.root.iter().flat_map(Unit::all).flat_map(|place| {
             place
                 .unit
