@@ -1,0 +1,366 @@
+//! The instances that `count`, `for_each` and `enabled` make of a block.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use tfvalues_expr::{Type, Value, convert};
+use tfvalues_hcl::{Attribute, Block};
+use tfvalues_source::{Diagnostic, Mark, Origin, Reason, Severity, Span, Text, Unknown, text};
+
+use super::demand::{Memo, Subject, joined};
+use super::modules::{ModuleId, ModuleInstance};
+use super::references::Context;
+use super::{Argument, Evaluator};
+use crate::rules::{CONFIGURATION_LIMIT, INVALID_REPETITION};
+use crate::{InstanceKey, Mode};
+
+/// Of all resources, data sources, modules and dynamic blocks that one root's evaluation makes.
+const MAX_INSTANCES: usize = 200_000;
+
+/// Whether an instance exists. Each span is the `count` or `for_each` that decides, perhaps a module call's.
+#[derive(Clone, Debug)]
+pub enum Status {
+    On,
+    /// It is not known which instances there are, and this one stands for any of them.
+    StandIn {
+        span: Span,
+        unknown: Unknown,
+    },
+    /// It is off, but is evaluated as if it were on.
+    Forced {
+        span: Span,
+    },
+    /// There is no instance. This one only says so.
+    Off {
+        span: Span,
+    },
+}
+
+impl Status {
+    pub fn is_on(&self) -> bool {
+        matches!(self, Status::On)
+    }
+
+    pub fn is_off(&self) -> bool {
+        matches!(self, Status::Off { .. })
+    }
+
+    /// The gravest that a finding in such an instance can be.
+    pub fn cap(&self) -> Severity {
+        match self {
+            Status::On => Severity::Error,
+            Status::StandIn { .. } | Status::Forced { .. } => Severity::Warning,
+            Status::Off { .. } => Severity::Note,
+        }
+    }
+
+    /// The status of something inside a module that has `outer`.
+    fn inside(self, outer: &Status) -> Status {
+        let doubt = |status: &Status| match status {
+            Status::On => 0,
+            Status::StandIn { .. } => 1,
+            Status::Forced { .. } => 2,
+            Status::Off { .. } => 3,
+        };
+        if doubt(&self) > doubt(outer) { self } else { outer.clone() }
+    }
+}
+
+/// One instance of a resource, data source, module call or provider block.
+pub(super) struct Member {
+    pub module: ModuleId,
+    pub block: Arc<Block>,
+    /// `None` for a call or a provider.
+    pub mode: Option<Mode>,
+    pub address: Arc<str>,
+    pub key: InstanceKey,
+    /// `each.key` and `each.value`.
+    pub each: Option<(Value, Value)>,
+    /// Its `each` rests on an empty default of a reusable root.
+    pub awaits_caller: bool,
+    pub status: Status,
+    pub arguments: Memo<Argument>,
+    pub attributes: Memo<Value>,
+    pub facts: OnceCell<Option<Value>>,
+    pub callee: OnceCell<ModuleId>,
+}
+
+impl Member {
+    pub fn single(module: &ModuleInstance, block: &Arc<Block>, name: &str) -> Member {
+        Member {
+            module: module.id,
+            block: block.clone(),
+            mode: module.declarations.resources.get(name).map(|resource| resource.mode),
+            address: joined(&module.address, name).into(),
+            key: InstanceKey::None,
+            each: None,
+            awaits_caller: false,
+            status: module.status.clone(),
+            arguments: Memo::default(),
+            attributes: Memo::default(),
+            facts: OnceCell::new(),
+            callee: OnceCell::new(),
+        }
+    }
+
+    /// OpenTofu repeats providers too. One instance stands for them all.
+    pub fn of_provider(module: &ModuleInstance, block: &Arc<Block>, name: &str) -> Member {
+        let unknown = Unknown::new(Reason::Unsupported, "a provider's `for_each`", Origin::NONE);
+        Member {
+            each: seed(InstanceKey::Any, &unknown, block.header()).1,
+            ..Member::single(module, block, name)
+        }
+    }
+
+    pub fn subject<'a>(&'a self, name: &'a str, span: Span) -> Subject<'a> {
+        Subject { owner: &self.address, name, span, status: &self.status }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Repetition {
+    Count,
+    ForEach,
+    /// OpenTofu's `lifecycle { enabled = … }`.
+    Enabled,
+}
+
+impl Repetition {
+    pub fn of(block: &Block) -> Option<(Repetition, &Attribute)> {
+        let enabled = || block.body.blocks_of("lifecycle").find_map(|inner| inner.body.attribute("enabled"));
+        (block.body.attribute("count").map(|count| (Repetition::Count, count)))
+            .or_else(|| Some((Repetition::ForEach, block.body.attribute("for_each")?)))
+            .or_else(|| Some((Repetition::Enabled, enabled()?)))
+    }
+}
+
+pub(super) enum Extent {
+    Known,
+    Empty,
+    /// With the value of the `count` or `for_each`, of which parts may be known.
+    Unknown(Unknown, Value),
+}
+
+pub(super) struct Expansion {
+    pub repetition: Option<Repetition>,
+    pub extent: Extent,
+    /// By key as written in an address. Unless the extent is known, there is one, which may not exist.
+    pub members: IndexMap<String, Rc<Member>>,
+    /// Its keys with no values, to look up one that is not there.
+    pub outline: OnceCell<Value>,
+}
+
+/// An instance's key, with its `each.key` and `each.value`.
+type Seed = (InstanceKey, Option<(Value, Value)>);
+
+impl Evaluator {
+    /// The instances of the resource or call that `module` knows as `name`.
+    pub(super) fn expansion(
+        &self,
+        module: &Rc<ModuleInstance>,
+        name: &str,
+        block: &Arc<Block>,
+    ) -> Rc<Expansion> {
+        let expander = Expander { evaluator: self, module, name, block };
+        let repetition = Repetition::of(block);
+        let span = repetition.map_or(block.header(), |(_, attribute)| attribute.span());
+        let expand = || Rc::new(expander.expand(repetition));
+        self.demand(&module.expansions, module.subject(name, span), expand).unwrap_or_else(|| {
+            let failed = expander.failed(span);
+            let value = Value::unknown(failed.clone(), Mark::NONE);
+            Rc::new(expander.stand_in(repetition.map(|(kind, _)| kind), span, failed, value))
+        })
+    }
+
+    /// Counts further instances, or refuses them at `span`.
+    pub(super) fn admit(&self, count: usize, span: Span) -> Result<(), Box<Diagnostic>> {
+        let total = self.instance_count.get().saturating_add(count);
+        if total > MAX_INSTANCES {
+            let message = format!("the configuration has more than {MAX_INSTANCES} instances");
+            return Err(Diagnostic::new(&CONFIGURATION_LIMIT, message)
+                .at(span, "this takes it past the limit")
+                .into());
+        }
+        self.instance_count.set(total);
+        Ok(())
+    }
+}
+
+struct Expander<'a> {
+    evaluator: &'a Evaluator,
+    module: &'a Rc<ModuleInstance>,
+    name: &'a str,
+    block: &'a Arc<Block>,
+}
+
+/// Why a block's instances cannot be listed.
+enum Obstacle {
+    Unknown(Unknown),
+    Invalid(Box<Diagnostic>),
+}
+
+impl Expander<'_> {
+    fn expand(&self, repetition: Option<(Repetition, &Attribute)>) -> Expansion {
+        let Some((kind, attribute)) = repetition else {
+            self.evaluator.instance_count.update(|count| count + 1);
+            return self.of(None, Extent::Known, vec![(InstanceKey::None, None)], &Status::On);
+        };
+        let span = attribute.span();
+        if self.module.status.is_off() {
+            return self.empty(kind, span);
+        }
+        let value =
+            Context::of_module(self.evaluator, self.module.clone()).value(&attribute.value, self.name);
+        let unknown = match self.seeds(kind, attribute, &value) {
+            Ok(seeds) if seeds.is_empty() => return self.empty(kind, span),
+            Ok(seeds) => return self.of(Some(kind), Extent::Known, seeds, &Status::On),
+            Err(Obstacle::Unknown(unknown)) => unknown,
+            Err(Obstacle::Invalid(diagnostic)) => {
+                let cap = if value.whole_mark().guess { Severity::Note } else { Severity::Error };
+                self.evaluator.report(diagnostic.at_most(cap), &self.module.status);
+                self.failed(span)
+            }
+        };
+        let facts = self.evaluator.options.facts.as_ref();
+        match facts.and_then(|facts| facts.keys(&joined(&self.module.address, self.name))) {
+            Some(keys) if keys.is_empty() => self.empty(kind, span),
+            Some(keys) => {
+                let seeds = keys.into_iter().map(|key| seed(key, &unknown, span)).collect();
+                self.of(Some(kind), Extent::Known, seeds, &Status::On)
+            }
+            None => self.stand_in(Some(kind), span, unknown, value),
+        }
+    }
+
+    fn seeds(&self, kind: Repetition, attribute: &Attribute, value: &Value) -> Result<Vec<Seed>, Obstacle> {
+        if let Some(unknown) = value.own_unknown() {
+            return Err(Obstacle::Unknown(unknown));
+        }
+        let invalid = |wanted: &str| Obstacle::Invalid(invalid_repetition(attribute, value, wanted).into());
+        let admit = |count| self.evaluator.admit(count, attribute.value.span).map_err(Obstacle::Invalid);
+        match kind {
+            Repetition::Enabled => {
+                let enabled = convert(value, &Type::Bool).ok().and_then(|enabled| enabled.as_bool());
+                Ok(Vec::from_iter(
+                    enabled.ok_or_else(|| invalid("a bool"))?.then_some((InstanceKey::None, None)),
+                ))
+            }
+            Repetition::Count => {
+                let count = convert(value, &Type::Number).ok().and_then(|count| count.as_number()?.to_i64());
+                let count = count.and_then(|count| usize::try_from(count).ok());
+                let count = count.ok_or_else(|| invalid("a whole number that is not negative"))?;
+                admit(count)?;
+                Ok((0..count).map(|index| (InstanceKey::Index(index), None)).collect())
+            }
+            Repetition::ForEach => {
+                let entries = self.entries(value)?.ok_or_else(|| invalid("a map or a set of strings"))?;
+                admit(entries.len())?;
+                let seed = |(key, value): (Text, Value)| {
+                    (InstanceKey::Name(key.as_str().into()), Some((Value::string(key), value)))
+                };
+                Ok(entries.into_iter().map(seed).collect())
+            }
+        }
+    }
+
+    /// The keys and values of a `for_each`, if it is of a kind that Terraform takes.
+    fn entries(&self, value: &Value) -> Result<Option<Vec<(Text, Value)>>, Obstacle> {
+        // Plans, states and configured arguments do not say which of their lists are sets.
+        let may_be_set = value.is_set() || value.mark.guess || self.evaluator.options.facts.is_some();
+        let entries = match value.items().filter(|_| may_be_set) {
+            Some(items) => {
+                value.any_unknown().map_or(Ok(()), |unknown| Err(Obstacle::Unknown(unknown)))?;
+                items.into_iter().map(|item| Some((item.as_text()?.clone(), item))).collect()
+            }
+            None => value.entries(),
+        };
+        if entries.iter().flatten().any(|(key, _)| key.has_secret()) {
+            let origin = Origin::at(value.mark.span());
+            return Err(Obstacle::Unknown(Unknown::new(
+                Reason::Unsupported,
+                "a sensitive `for_each` key",
+                origin,
+            )));
+        }
+        Ok(entries)
+    }
+
+    fn empty(&self, kind: Repetition, span: Span) -> Expansion {
+        let unknown =
+            Unknown::new(Reason::Unsupported, "the key of an instance that is off", Origin::at(span));
+        let (mut only, mut status) = (seed(first_key(Some(kind)), &unknown, span), Status::Forced { span });
+        if !self.evaluator.options.include_off {
+            (only.0, status) = (InstanceKey::None, Status::Off { span });
+        }
+        self.of(Some(kind), Extent::Empty, vec![only], &status)
+    }
+
+    fn stand_in(&self, kind: Option<Repetition>, span: Span, unknown: Unknown, value: Value) -> Expansion {
+        let only = seed(first_key(kind), &unknown, span);
+        self.of(kind, Extent::Unknown(unknown.clone(), value), vec![only], &Status::StandIn { span, unknown })
+    }
+
+    fn failed(&self, span: Span) -> Unknown {
+        Unknown::new(Reason::Failed, joined(&self.module.address, self.name), Origin::at(span))
+    }
+
+    fn of(
+        &self,
+        repetition: Option<Repetition>,
+        extent: Extent,
+        seeds: Vec<Seed>,
+        status: &Status,
+    ) -> Expansion {
+        let member = |(key, each): Seed| {
+            let (single, written) = (Member::single(self.module, self.block, self.name), key.to_string());
+            let address = format!("{}{written}", single.address).into();
+            let status = status.clone().inside(&self.module.status);
+            let awaits_caller = self.evaluator.stack.awaits_caller();
+            (written, Rc::new(Member { address, key, each, awaits_caller, status, ..single }))
+        };
+        Expansion {
+            repetition,
+            extent,
+            members: seeds.into_iter().map(member).collect(),
+            outline: OnceCell::new(),
+        }
+    }
+}
+
+/// If a `count` makes any instance at all, it makes the first.
+fn first_key(kind: Option<Repetition>) -> InstanceKey {
+    match kind {
+        Some(Repetition::Count) => InstanceKey::Index(0),
+        Some(Repetition::ForEach) => InstanceKey::Any,
+        Some(Repetition::Enabled) | None => InstanceKey::None,
+    }
+}
+
+/// An instance of which no more is known than its key.
+fn seed(key: InstanceKey, unknown: &Unknown, span: Span) -> Seed {
+    let name = match &key {
+        InstanceKey::Name(name) => Text::new(name.clone(), Mark::at(span)),
+        InstanceKey::Any => Text::hole(unknown.clone(), Mark::at(span)),
+        InstanceKey::None | InstanceKey::Index(_) => return (key, None),
+    };
+    (key, Some((Value::string(name), Value::unknown(unknown.clone(), Mark::at(span)))))
+}
+
+pub(super) fn invalid_repetition(attribute: &Attribute, value: &Value, wanted: &str) -> Diagnostic {
+    let found = match value.as_sequence().is_some() || value.as_mapping().is_some() {
+        true => Text::from(value.describe()),
+        false => text!["`", value.to_hcl_line(), "`"],
+    };
+    let diagnostic =
+        Diagnostic::new(&INVALID_REPETITION, format!("`{}` must be {wanted}", attribute.name.text))
+            .at(attribute.value.span, text!["this is ", found])
+            .related(value.mark.origin.blame(), "the value comes from here");
+    let is_list_of_names =
+        value.items().is_some_and(|items| items.iter().all(|item| item.as_text().is_some()));
+    match attribute.name.as_str() == "for_each" && is_list_of_names {
+        true => diagnostic.help("wrap it in `toset(…)`"),
+        false => diagnostic,
+    }
+}

@@ -1,0 +1,118 @@
+//! Evaluates one root, a value at a time.
+
+mod arguments;
+mod attributes;
+mod data_sources;
+mod deferral;
+mod demand;
+mod expansion;
+mod inputs;
+mod instance;
+mod modules;
+mod recording;
+mod references;
+mod secrets;
+mod walk;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use tfvalues_expr::{Dialect, Value};
+use tfvalues_hcl::Expr;
+use tfvalues_source::{Diagnostic, Span};
+
+pub use arguments::{Argument, Form};
+pub use expansion::Status;
+pub use instance::Instance;
+pub use walk::{MissingModule, UnknownExpansion};
+
+use crate::{Configuration, Facts};
+use modules::ModuleInstance;
+use recording::RecordingWorld;
+use references::Context;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// The values given to the root's variables, converted to their types or not.
+    pub inputs: HashMap<String, Value>,
+    /// Treat what `count` or `for_each` turns off as if it had one instance.
+    pub include_off: bool,
+    /// Without it, the one that is selected in the root's folder.
+    pub workspace: Option<String>,
+    pub facts: Option<Arc<dyn Facts>>,
+    pub dialect: Dialect,
+    /// Whether `timestamp`, `uuid` and `bcrypt` really run.
+    pub run_impure: bool,
+}
+
+/// A finding's rule, place, and whatever else tells its cause from another there.
+type Cause = (&'static str, Span, String);
+
+/// Works out values as they are asked for, each once. It stays on one thread.
+///
+/// What fails is recorded among its diagnostics and becomes an unknown, so that the rest goes on.
+pub struct Evaluator {
+    configuration: Arc<Configuration>,
+    options: Options,
+    world: RecordingWorld,
+    /// The root comes first.
+    modules: RefCell<Vec<Rc<ModuleInstance>>>,
+    stack: demand::Stack,
+    instance_count: Cell<usize>,
+    diagnostics: RefCell<IndexMap<Cause, Diagnostic>>,
+}
+
+impl Evaluator {
+    pub fn new(configuration: Arc<Configuration>, options: Options) -> Evaluator {
+        Evaluator {
+            world: RecordingWorld::new(configuration.world.clone()),
+            modules: RefCell::new(vec![Rc::new(ModuleInstance::root(&configuration))]),
+            configuration,
+            options,
+            stack: demand::Stack::default(),
+            instance_count: Cell::new(0),
+            diagnostics: RefCell::default(),
+        }
+    }
+
+    pub fn configuration(&self) -> &Configuration {
+        &self.configuration
+    }
+
+    /// Evaluates an expression as if it stood in the root module.
+    pub fn evaluate(&self, expr: &Expr) -> Result<Value, Box<Diagnostic>> {
+        tfvalues_expr::evaluate(expr, &Context::of_module(self, self.root()))
+    }
+
+    /// What has gone wrong so far, once for each cause. The configuration's own diagnostics are not here.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.diagnostics.borrow().values().cloned().collect()
+    }
+
+    /// Every file that loading and evaluating have read or tried to read so far.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.configuration.files().into_iter().map(PathBuf::from).chain(self.world.read_paths()).collect()
+    }
+
+    /// Records a finding in something that has `status`. Of those with one cause, the gravest is kept.
+    fn record(&self, diagnostic: Diagnostic, detail: String, status: &Status) {
+        if status.is_off() {
+            return;
+        }
+        let diagnostic = self.stack.softened(diagnostic.at_most(status.cap()));
+        let cause = (diagnostic.rule.name, diagnostic.label.span, detail);
+        let mut diagnostics = self.diagnostics.borrow_mut();
+        if diagnostics.get(&cause).is_none_or(|earlier| earlier.severity < diagnostic.severity) {
+            diagnostics.insert(cause, diagnostic);
+        }
+    }
+
+    /// Records a finding whose place has only one cause, however its message varies between instances.
+    fn report(&self, diagnostic: Diagnostic, status: &Status) {
+        self.record(diagnostic, String::new(), status);
+    }
+}
