@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tfvalues_source::{KeyPath, Mark, Span, StepKind, Text};
+use tfvalues_source::{KeyPath, Mark, Span, StepKind, Text, text};
 
 use crate::Value;
 
@@ -77,8 +77,21 @@ impl Error {
         Error::new(ErrorKind::WrongType, message)
     }
 
-    /// Adds a value that was at fault.
+    pub(crate) fn in_call_of(mut self: Box<Error>, function: &str) -> Box<Error> {
+        if !matches!(self.kind, ErrorKind::Fail | ErrorKind::Required) {
+            self.message = text!["error calling ", function, ": ", &self.message];
+        }
+        self
+    }
+
+    /// Adds a value whose content was at fault.
     pub(crate) fn blaming(mut self: Box<Error>, operand: &Value) -> Box<Error> {
+        self.guess |= operand.mark.guess || operand.own_unknown().is_some();
+        self.blaming_type(operand)
+    }
+
+    /// Adds a value whose type was at fault, which holes in a string do not put in doubt.
+    pub(crate) fn blaming_type(mut self: Box<Error>, operand: &Value) -> Box<Error> {
         let mark = operand.whole_mark();
         if self.path.is_none() && (operand.is_nil() || self.kind == ErrorKind::Required) {
             self.path = mark.origin.steps().into_iter().rev().find_map(|step| match &step.kind {
@@ -86,7 +99,7 @@ impl Error {
                 _ => None,
             });
         }
-        self.guess |= mark.guess || operand.own_unknown().is_some();
+        self.guess |= mark.guess;
         self.operands.push(mark);
         self
     }

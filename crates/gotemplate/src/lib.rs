@@ -5,12 +5,18 @@
 
 mod error;
 mod exec;
+mod format;
+mod functions;
 mod limits;
+mod numbers;
 pub mod semver;
+pub mod syntax;
 mod template;
+mod traced;
 mod value;
 
 pub use error::{Caller, Error, ErrorKind, Result};
 pub use exec::{Guess, Mode, Rendered, Renderer};
+pub use functions::{Function, function_names};
 pub use template::{Template, TemplateSet};
 pub use value::{Data, IntType, List, ListType, Map, MapType, Object, Param, ReadTracker, Reads, Value};

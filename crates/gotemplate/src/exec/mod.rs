@@ -1,17 +1,23 @@
 //! Executes templates.
 
-use tfvalues_source::{Mark, Span, Text, Unknown};
+mod arguments;
+mod blocks;
+mod calls;
+mod context;
+mod fields;
+mod output;
+mod pipelines;
 
-use crate::{Error, Result, TemplateSet, Value};
+use std::sync::Arc;
 
-/// What random numbers, the clock, keys and `lookup` give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// What `helm template` gives: real randomness, time and keys, and a `lookup` that finds nothing.
-    Real,
-    /// Quick stand-ins that are the same in every run, marked as guesses.
-    StandIn,
-}
+pub(crate) use context::Context;
+pub use context::{Guess, Mode};
+use foldhash::HashMap;
+use tfvalues_source::Text;
+
+use crate::limits::{MAX_OPEN_LEVELS, MAX_STEPS, refusal};
+use crate::syntax::{Place, Tree, Variable};
+use crate::{Caller, Error, Result, Template, TemplateSet, Value};
 
 /// The output of one file.
 #[derive(Clone, Debug, Default)]
@@ -24,30 +30,98 @@ pub struct Rendered {
     pub guessed_errors: Vec<Error>,
 }
 
-/// A choice that was made without knowing.
-#[derive(Clone, Debug)]
-pub struct Guess {
-    /// The condition or call that chose.
-    pub span: Span,
-    /// The value that it chose by.
-    pub mark: Mark,
-    /// Why that is unknown, or `None` if it was itself a guess.
-    pub unknown: Option<Unknown>,
-}
-
 /// Renders the files of one release, which share its limits and caches.
 pub struct Renderer<'a> {
     set: &'a TemplateSet,
-    mode: Mode,
+    context: Context,
+    /// What the `tpl` calls in progress have defined, innermost last.
+    local_sets: Vec<TemplateSet>,
+    tpl_trees: HashMap<Text, Arc<Tree>>,
+    /// The variables of all calls in progress, innermost last.
+    variables: Vec<(Variable, Value)>,
+    /// The arguments of all function calls in progress, likewise.
+    arguments: Vec<Value>,
+    callers: Vec<Caller>,
+    guessed_errors: Vec<Error>,
+    open_levels: usize,
+    steps: usize,
+}
+
+/// One call of a template.
+struct Frame<'t> {
+    template: &'t Template,
+    tree: &'t Tree,
+    source: &'t str,
+    /// Where its variables start among the renderer's.
+    first_variable: usize,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(set: &'a TemplateSet, mode: Mode) -> Renderer<'a> {
-        Renderer { set, mode }
+        Renderer {
+            set,
+            context: Context::new(mode),
+            local_sets: Vec::new(),
+            tpl_trees: HashMap::default(),
+            variables: Vec::new(),
+            arguments: Vec::new(),
+            callers: Vec::new(),
+            guessed_errors: Vec::new(),
+            open_levels: 0,
+            steps: 0,
+        }
     }
 
     /// Executes the template `name`. An error rests on no guess, unless it is of the kind `Limit`.
-    pub fn render(&mut self, name: &str, _dot: &Value) -> Result<Rendered> {
-        Err(Error::other(format!("cannot execute {name} yet: {:?} {:?}", self.mode, self.set)))
+    pub fn render(&mut self, name: &str, dot: &Value) -> Result<Rendered> {
+        self.context.guessing = false;
+        let text = self.find(&name.into()).and_then(|body| self.capture(&body, dot));
+        let guesses = std::mem::take(&mut self.context.guesses);
+        let guessed_errors = std::mem::take(&mut self.guessed_errors);
+        Ok(Rendered { text: output::without_no_value(&text?)?, guesses, guessed_errors })
+    }
+
+    /// Runs one more level of blocks, parentheses or calls.
+    #[inline]
+    fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.step()?;
+        if self.open_levels >= MAX_OPEN_LEVELS {
+            return Err(refusal(format_args!(
+                "more than {MAX_OPEN_LEVELS} blocks and calls are open at once"
+            )));
+        }
+        self.open_levels += 1;
+        let result = run(self);
+        self.open_levels -= 1;
+        result
+    }
+
+    #[inline]
+    fn step(&mut self) -> Result<()> {
+        self.steps += 1;
+        if self.steps > MAX_STEPS {
+            return Err(refusal(format_args!("the templates take more than {MAX_STEPS} steps")));
+        }
+        Ok(())
+    }
+
+    /// Gives an error its place, unless something further in has.
+    #[cold]
+    fn locate(&self, mut error: Box<Error>, frame: &Frame<'_>, place: Place) -> Box<Error> {
+        if error.span.is_none() {
+            error.span = frame.template.span(place);
+        }
+        if error.stack.is_empty() {
+            error.stack = self.callers.iter().rev().cloned().collect();
+        }
+        error.guess |= self.context.guessing || frame.template.mark(place).guess;
+        error
+    }
+}
+
+impl Frame<'_> {
+    /// The source at `place`, for a message.
+    fn quote(&self, place: Place) -> Text {
+        self.template.source().slice(place.range())
     }
 }

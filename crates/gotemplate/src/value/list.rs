@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Value, release};
+use super::{Data, IntType, Value, release};
+use crate::Result;
+use crate::limits::check_items;
 
 #[derive(Clone)]
 pub struct List(Rc<Items>);
@@ -81,5 +83,20 @@ impl Drop for Items {
 impl fmt::Debug for List {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl Value {
+    /// The items of any kind of slice, or `None` if this is something else.
+    pub(crate) fn items(&self) -> Result<Option<List>> {
+        Ok(match &self.underlying().data {
+            Data::List(list) => Some(list.clone()),
+            Data::Bytes(bytes) => {
+                check_items(bytes.len())?;
+                let item = |&byte| Value::new(Data::Int(i64::from(byte), IntType::Uint8), self.mark.clone());
+                Some(List::typed(ListType::Named("[]uint8"), bytes.iter().map(item).collect()))
+            }
+            _ => None,
+        })
     }
 }

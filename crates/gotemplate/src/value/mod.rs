@@ -16,7 +16,6 @@ pub use map::{Map, MapType};
 pub use object::{Object, Param};
 pub use reads::{ReadTracker, Reads};
 use tfvalues_source::{Mark, Text, Unknown};
-pub(crate) use truth::Truth;
 
 /// A value with its mark. Cloning is cheap, and clones of a map share it, as in Go.
 #[derive(Clone, Debug, Default)]
@@ -127,6 +126,43 @@ impl Value {
             }
         }
         self
+    }
+
+    /// A value that was just computed, with `mark` on it and on all its members.
+    pub(crate) fn stamped(self, mark: &Mark) -> Value {
+        let data = match self.data {
+            Data::String(text) => return Text::new(text.as_str(), Mark::merged([mark, &text.mark()])).into(),
+            Data::List(list) if !list.is_empty() => Data::List(List::typed(
+                list.list_type(),
+                list.iter().map(|item| item.clone().stamped(mark)).collect(),
+            )),
+            Data::Map(map) if !map.is_empty() => {
+                let stamped = map.snapshot().into_iter().map(|(key, member)| (key, member.stamped(mark)));
+                Data::Map(stamped.collect::<Map>().with_type(map.map_type()))
+            }
+            data => data,
+        };
+        Value::new(data, mark.clone()).flagged(&self.mark)
+    }
+
+    /// What `len` gives.
+    pub(crate) fn length(&self) -> Option<usize> {
+        match &self.underlying().data {
+            Data::String(text) => Some(text.len()),
+            Data::Binary(bytes) | Data::Bytes(bytes) => Some(bytes.len()),
+            Data::List(list) => Some(list.len()),
+            Data::Map(map) => Some(map.len()),
+            _ => None,
+        }
+    }
+
+    /// The bytes of a string, with placeholders for holes.
+    pub(crate) fn string_bytes(&self) -> Option<&[u8]> {
+        match &self.data {
+            Data::String(text) => Some(text.as_str().as_bytes()),
+            Data::Binary(bytes) => Some(bytes),
+            _ => None,
+        }
     }
 
     /// One mark for the value, which for a string sums up its ranges. Members are left aside.

@@ -13,6 +13,8 @@ pub enum Param {
     Int,
     Float,
     String,
+    /// A string that need not be UTF-8.
+    Binary,
     /// `map[string]interface {}`.
     Map,
     /// An object, or an integer, of the type with this name.
@@ -73,7 +75,7 @@ impl Param {
             Param::Bool => "bool",
             Param::Int => "int",
             Param::Float => "float64",
-            Param::String => "string",
+            Param::String | Param::Binary => "string",
             Param::Map => "map[string]interface {}",
             Param::Named(name) => name,
         }
