@@ -21,6 +21,7 @@ pub(crate) use self::file::TemplateFile;
 pub use self::metadata::{Dependency, Import, Maintainer, Metadata};
 use self::read::Reader;
 use crate::schema::Schema;
+use crate::vocabulary::Vocabulary;
 
 const CHART_FILE: &str = "Chart.yaml";
 
@@ -30,6 +31,7 @@ pub struct Chart {
     pub(crate) own: Arc<Own>,
     /// What lies in `charts/`, whether or not `Chart.yaml` lists it.
     pub(crate) subcharts: Arc<[Chart]>,
+    vocabulary: Arc<OnceLock<Vocabulary>>,
 }
 
 /// A chart without its subcharts.
@@ -124,7 +126,11 @@ impl Chart {
             };
             Chart::from_files(reader, &path, files, depth + 1)
         });
-        Ok(Chart { subcharts: subcharts.collect::<Result<_, _>>()?, own: Arc::new(own) })
+        Ok(Chart {
+            subcharts: subcharts.collect::<Result<_, _>>()?,
+            own: Arc::new(own),
+            vocabulary: Arc::default(),
+        })
     }
 
     /// The folder or archive that it came from.
@@ -165,7 +171,15 @@ impl Chart {
     pub fn with_dependencies(&self, charts: &[Chart]) -> Chart {
         let kept =
             self.subcharts.iter().filter(|held| charts.iter().all(|added| added.name() != held.name()));
-        Chart { own: self.own.clone(), subcharts: kept.chain(charts).cloned().collect() }
+        Chart {
+            own: self.own.clone(),
+            subcharts: kept.chain(charts).cloned().collect(),
+            vocabulary: Arc::default(),
+        }
+    }
+
+    pub(crate) fn vocabulary(&self) -> &Vocabulary {
+        self.vocabulary.get_or_init(|| Vocabulary::of(self))
     }
 }
 

@@ -20,7 +20,7 @@ pub use self::error::{BadOutput, Failure, RenderError};
 pub(crate) use self::manifest::split;
 pub use self::manifest::{Hook, Manifest};
 use self::unit::Unit;
-pub(crate) use self::unit::{lookup, named_subcharts};
+pub(crate) use self::unit::{MAX_UNITS, lookup, named_subcharts};
 use crate::{Capabilities, Chart, File, UncheckedSchema, version};
 
 #[derive(Clone, Debug)]

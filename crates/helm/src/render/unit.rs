@@ -24,7 +24,7 @@ pub(crate) struct Unit {
 }
 
 /// Limits the units of a release, which aliases within aliases multiply.
-pub(super) const MAX_UNITS: usize = 1000;
+pub(crate) const MAX_UNITS: usize = 1000;
 
 impl Unit {
     /// The chart as it was loaded: every subchart under its own name.

@@ -1,0 +1,150 @@
+//! Gathers the names of a chart and of all its subcharts, whether or not they are switched on.
+
+use std::borrow::Cow;
+
+use tfvalues_data::{Map, Node};
+use tfvalues_source::KeyPath;
+
+use super::flow::{Atom, Dict, Possible};
+use super::names::{Edge, NameId, Names};
+use super::survey::Survey;
+use crate::render::{GLOBAL, MAX_UNITS, lookup, named_subcharts};
+use crate::{Chart, Dependency};
+
+#[derive(Debug)]
+pub(crate) struct Vocabulary {
+    survey: Survey,
+    /// For each chart that calls `tpl`: where its values stand, and all that `.` may be in such a string.
+    contexts: Vec<(KeyPath, Possible)>,
+}
+
+/// A chart in one place of the values.
+struct Member<'a> {
+    chart: &'a Chart,
+    path: KeyPath,
+    dot: Possible,
+}
+
+impl Vocabulary {
+    pub fn of(chart: &Chart) -> Vocabulary {
+        let mut vocabulary = Vocabulary { survey: Survey::new(), contexts: Vec::new() };
+        let mut members = Vec::new();
+        vocabulary.declare(chart, Names::ROOT, KeyPath::root(), &mut members);
+        members.iter().for_each(|member| vocabulary.walk(member));
+        vocabulary
+    }
+
+    /// The chart's names, with those that the user's own strings use if the chart gives them to `tpl`.
+    pub(super) fn names(&self, user: &Node) -> Cow<'_, Names> {
+        let mut survey = None;
+        user.walk(&mut |path, node| {
+            let Some(text) = node.as_text().filter(|text| text.as_str().contains("{{")) else { return };
+            let is_global = path.0.iter().any(|segment| segment.as_key() == Some(GLOBAL));
+            for (_, context) in self.contexts.iter().filter(|(chart, _)| is_global || path.starts_with(chart))
+            {
+                survey.get_or_insert_with(|| self.survey.clone()).string(text.as_str(), context);
+            }
+        });
+        survey.map_or(Cow::Borrowed(&self.survey.flow.names), |survey| Cow::Owned(survey.flow.names))
+    }
+
+    /// Adds all that needs no walk over templates, and gives what `.` is in that chart.
+    fn declare<'a>(
+        &mut self,
+        chart: &'a Chart,
+        at: NameId,
+        path: KeyPath,
+        members: &mut Vec<Member<'a>>,
+    ) -> Atom {
+        self.declare_own(chart, at);
+        let (globals, mut subcharts) = (self.survey.flow.names.member(at, Edge::Key(GLOBAL)), Vec::new());
+        for (name, subchart) in named_subcharts(chart) {
+            if members.len() > MAX_UNITS {
+                self.survey.give_up();
+                break;
+            }
+            let place = self.survey.flow.names.declare(at, name.as_str());
+            subcharts.push((name.as_str(), self.declare(subchart, place, path.key(name.as_str()), members)));
+            let names = &mut self.survey.flow.names;
+            let theirs = names.member(place, Edge::Key(GLOBAL));
+            let copies = [names[theirs].copies.as_slice(), &[theirs]].concat();
+            names[globals].copies.extend(copies);
+        }
+        let flow = &mut self.survey.flow;
+        let subcharts = flow.add(Dict::of(subcharts));
+        let built_in =
+            ["Chart", "Release", "Files", "Capabilities", "Template"].map(|name| (name, Atom::Other));
+        let dot = flow.add(Dict::of(
+            built_in.into_iter().chain([("Values", Atom::Place(at)), ("Subcharts", subcharts)]),
+        ));
+        members.push(Member { chart, path, dot: [dot.clone()].into() });
+        dot
+    }
+
+    fn declare_own(&mut self, chart: &Chart, at: NameId) {
+        let names = &mut self.survey.flow.names;
+        names[at].chart = Some(chart.name().into());
+        match chart.own.defaults() {
+            Ok(defaults) => names.add_defaults(at, defaults),
+            Err(_) => names[at].is_whole = true,
+        }
+        if let Some(schema) = chart.own.schema().and_then(|schema| schema.json()) {
+            names.add_schema(at, schema);
+        }
+        chart.dependencies().iter().for_each(|dependency| declare_dependency(names, at, chart, dependency));
+        for file in &chart.own.templates {
+            match file.parsed() {
+                Ok(template) => self.survey.define(&format!("/{}", file.file.name), template),
+                Err(_) => self.survey.flow.names[at].is_whole = true,
+            }
+        }
+    }
+
+    fn walk(&mut self, Member { chart, path, dot }: &Member) {
+        let files = chart.own.templates.iter().rev().filter(|file| !file.is_partial() && !chart.is_library());
+        files.flat_map(|file| file.parsed()).for_each(|template| self.survey.file(template, dot));
+        let context: Possible = self.survey.contexts.drain().flat_map(|(_, context)| context).collect();
+        if !context.is_empty() {
+            self.contexts.push((path.clone(), context.clone()));
+        }
+        // A parent's defaults may hold strings for its subcharts, which were walked before it.
+        for (below, context) in self.contexts.iter().filter(|(below, _)| below.starts_with(path)) {
+            let keys = below.0.iter().skip(path.0.len()).filter_map(|segment| segment.as_key());
+            let Ok(defaults) = chart.own.defaults() else { break };
+            let nodes = lookup(defaults, keys).map_or_else(
+                || Vec::from_iter(defaults.entries.values().filter(|_| below == path)),
+                |node| vec![node],
+            );
+            for node in nodes {
+                node.walk(&mut |_, member| self.survey.string(member.as_str().unwrap_or_default(), context));
+            }
+        }
+        for file in chart.own.files.iter().filter(|file| !context.is_empty() && may_be_template(&file.name)) {
+            self.survey.string(std::str::from_utf8(&file.bytes).unwrap_or_default(), &context);
+        }
+        self.survey.contexts.clear();
+    }
+}
+
+fn may_be_template(file: &str) -> bool {
+    !file.ends_with(".md") && !["ci/", "tests/"].iter().any(|folder| file.starts_with(folder))
+}
+
+fn declare_dependency(names: &mut Names, at: NameId, chart: &Chart, dependency: &Dependency) {
+    dependency.conditions().for_each(|condition| names.add_switch(at, condition.split('.')));
+    dependency.tags.iter().for_each(|tag| names.add_switch(Names::ROOT, ["tags", tag.as_str()]));
+    let Some(subchart) = chart.subcharts.iter().find(|held| held.name() == dependency.name.as_str()) else {
+        for key in [dependency.key().as_str(), GLOBAL] {
+            let missing = names.declare(at, key);
+            names[missing].is_whole = true;
+        }
+        return;
+    };
+    for import in &dependency.imports {
+        let table: Option<&Map> =
+            subchart.own.defaults().ok().and_then(|own| lookup(own, import.child.split('.'))?.as_map());
+        let parent =
+            import.parent.split('.').filter(|key| !key.is_empty()).fold(at, |at, key| names.declare(at, key));
+        table.into_iter().for_each(|table| names.add_defaults(parent, table));
+    }
+}
