@@ -14,7 +14,7 @@ use super::{Assignment, Dialect, Error, ErrorKind, Mode};
 /// Helm 3's limit on the dots in a name.
 const MAX_DOTS: usize = 30;
 /// Our limit on the parts of a name, since storing a value recurses once for each.
-const MAX_PARTS: usize = 1000;
+const MAX_PARTS: usize = 100;
 
 /// One part of a name, with its bytes in the line.
 pub(super) enum Part {

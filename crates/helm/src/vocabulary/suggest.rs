@@ -123,11 +123,12 @@ impl<'a> Suggester<'a> {
             })
             .collect();
         ranked.sort();
-        let slip =
-            |to| if self.chart_of(from) == self.chart_of(to) { Slip::Moved } else { Slip::SubchartLevel };
-        let suggest =
-            |(_, to): (_, &'_ KeyPath)| Suggestion { from: from.clone(), to: to.clone(), slip: slip(to) };
-        ranked.into_iter().take(MAX_SUGGESTIONS).map(suggest).collect()
+        let suggest = |to: &KeyPath| {
+            let slip =
+                if self.chart_of(from) == self.chart_of(to) { Slip::Moved } else { Slip::SubchartLevel };
+            Suggestion { from: from.clone(), to: to.clone(), slip }
+        };
+        ranked.into_iter().take(MAX_SUGGESTIONS).map(|(_, to)| suggest(to)).collect()
     }
 
     /// The key is one level too many, such as the chart's own name: its members belong elsewhere.

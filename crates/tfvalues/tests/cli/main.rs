@@ -3,3 +3,4 @@
 
 mod general;
 mod project;
+mod template;

@@ -5,6 +5,8 @@
 #[path = "../cli/project.rs"]
 mod project;
 
+mod charts;
+
 use project::{BINARY, Project, Run};
 
 /// Address space, which counts each thread's reserved stack.
