@@ -9,7 +9,7 @@ use tfvalues_data::{Map, Node, Value};
 use tfvalues_helm::{
     Capabilities, Chart, Failure, Listing, Mode, Options, Rendering, merge, render, strvals,
 };
-use tfvalues_source::{FileKind, Text};
+use tfvalues_source::{FileKind, Mark, Text};
 
 use crate::commands::Status;
 use crate::context::Context;
@@ -211,7 +211,8 @@ fn print_failure(failure: &Failure, context: &Context) {
     match failure {
         Failure::Template { error, .. } => {
             places.extend(error.stack.last().map(|outermost| ("called from", outermost.span)));
-            places.extend(error.operands.first().map(|operand| ("on the value from", operand.span())));
+            let supplied = error.operands.iter().map(Mark::span).find(|span| span.is_supplied());
+            places.extend(supplied.map(|span| ("on the value from", span)));
         }
         Failure::Output(output) => {
             places.extend(
