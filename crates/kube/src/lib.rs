@@ -1,1 +1,89 @@
-//! Internal to tfvalues, with no stable API: Kubernetes object validation
+//! Internal to tfvalues, with no stable API: Kubernetes object validation.
+//!
+//! [`validate`] says what an API server would refuse or drop in an object. It gives structured
+//! problems that carry the marks of the nodes at fault, and leaves the blaming to its caller.
+
+mod apis;
+mod custom;
+mod expect;
+mod field;
+mod formats;
+mod problem;
+mod quantity;
+mod rules;
+mod shape;
+mod table;
+mod target;
+mod unknown_field;
+
+pub use apis::{Availability, api_versions, availability};
+pub use custom::Crds;
+pub use problem::{Expected, Outcome, Problem, ProblemKind, Suggestion};
+pub use target::{Target, TargetError};
+use tfvalues_data::Node;
+use tfvalues_source::{Text, text};
+
+use crate::apis::Lookup;
+use crate::field::{Field, Report};
+use crate::table::Type;
+
+#[derive(Clone, Debug, Default)]
+pub struct Validation {
+    pub problems: Vec<Problem>,
+    /// Why the object, or some object in this list, was not checked: "no CRD was found for `Widget`".
+    pub unchecked: Option<Text>,
+}
+
+/// Checks one document of a manifest, read with `Dialect::Kubernetes`. An empty document is fine.
+pub fn validate(object: &Node, target: Target, crds: &Crds) -> Validation {
+    let report = Report::new(target);
+    let unchecked = check_object(&Field::root(object, &report), crds).err();
+    Validation { problems: report.finish(), unchecked }
+}
+
+fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
+    if object.is_unset() {
+        return Ok(());
+    }
+    if object.map().is_none() {
+        return shape::check_document(object);
+    }
+    let (api_version, kind) = (object.get("apiVersion"), object.get("kind"));
+    for field in [&api_version, &kind] {
+        shape::check(&field.required(), Type::String);
+    }
+    let (Some(version_name), Some(kind_name)) = (api_version.str(), kind.str()) else {
+        return Err("its `apiVersion` or `kind` is not known".into());
+    };
+    if version_name.is_empty() || kind_name.is_empty() {
+        return Ok(());
+    }
+    if kind_name.ends_with("List") && object.map().is_some_and(|map| map.get("items").is_some()) {
+        return check_list(&object.get("items"), kind_name, crds);
+    }
+    match apis::look_up(&api_version, &kind) {
+        Lookup::Served(served) => {
+            let object = object.typed(served.definition);
+            shape::check(&object, served.definition);
+            rules::check(&object, served);
+            Ok(())
+        }
+        Lookup::Refused => Ok(()),
+        Lookup::NotInTable => {
+            Err(text!["no schema is built in for `", kind.quoted(), "` in `", api_version.quoted(), "`"])
+        }
+        Lookup::Custom => custom::check(object, crds),
+    }
+}
+
+/// Clients create the items of a list one by one.
+fn check_list(items: &Field<'_>, list_kind: &str, crds: &Crds) -> Result<(), Text> {
+    shape::check(items, Type::List("any"));
+    let check_item = |item: Field<'_>| match item.get("kind").is_unset() && list_kind != "List" {
+        true => Err("the items of its list name no kind".into()),
+        false => check_object(&item, crds),
+    };
+    let unchecked: Vec<Text> = items.items().filter_map(|item| check_item(item).err()).collect();
+    let unknown = items.is_hidden().then(|| "the items of its list are not known".into());
+    unchecked.into_iter().next().or(unknown).map_or(Ok(()), Err)
+}

@@ -1,0 +1,71 @@
+//! Amounts such as `500m` and `2Gi`.
+
+use tfvalues_data::Value;
+use tfvalues_source::text;
+
+use crate::Suggestion;
+use crate::field::Field;
+
+const DECIMAL: [(&str, i32); 10] =
+    [("", 0), ("n", -9), ("u", -6), ("m", -3), ("k", 3), ("M", 6), ("G", 9), ("T", 12), ("P", 15), ("E", 18)];
+const BINARY: [(&str, i32); 6] = [("Ki", 10), ("Mi", 20), ("Gi", 30), ("Ti", 40), ("Pi", 50), ("Ei", 60)];
+
+fn split(written: &str) -> (&str, &str) {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let after_whole = written.strip_prefix(['+', '-']).unwrap_or(written).trim_start_matches(is_digit);
+    let suffix = after_whole.strip_prefix('.').map_or(after_whole, |rest| rest.trim_start_matches(is_digit));
+    written.split_at(written.len() - suffix.len())
+}
+
+/// The amount, nearly. As in `ParseQuantity`, a number with no digits is zero.
+fn parse(written: &str) -> Option<f64> {
+    let (number, suffix) = split(Some(written.trim_matches(' ')).filter(|trimmed| !trimmed.is_empty())?);
+    let power =
+        |table: &[(&str, i32)]| table.iter().find(|(name, _)| *name == suffix).map(|(_, power)| *power);
+    let scale = match power(&BINARY) {
+        Some(power) => 2f64.powi(power),
+        None => 10f64.powi(power(&DECIMAL).or_else(|| suffix.strip_prefix(['e', 'E'])?.parse().ok())?),
+    };
+    Some(number.parse().unwrap_or(0.0) * scale)
+}
+
+/// The field's amount in thousandths, rounded up as the server rounds resources.
+pub(crate) fn thousandths(field: &Field<'_>) -> Option<f64> {
+    let amount = match &field.node().filter(|_| field.is_set())?.value {
+        Value::Number(number) => number.to_f64(),
+        _ => parse(field.str()?)?,
+    };
+    // The first rounding undoes the error of binary fractions.
+    Some(((amount.abs() * 1e9).round() / 1e6).ceil().copysign(amount))
+}
+
+pub(crate) fn check(field: &Field<'_>) {
+    let Some(written) = field.str().filter(|written| parse(written).is_none()) else { return };
+    field
+        .invalid(text![field.name(), " is `", field.quoted(), "`, which is not a quantity"])
+        .detail("write a number, with a suffix such as `m`, `k`, `M`, `G`, `Ki`, `Mi` or `Gi` if any")
+        .suggest(respelt(written).map(Suggestion::Value))
+        .refuse();
+}
+
+pub(crate) fn not_negative(field: &Field<'_>) {
+    if thousandths(field).is_some_and(|amount| amount < 0.0) {
+        field.invalid(text![field.name(), " must not be negative"]).refuse();
+    }
+}
+
+/// `512Mi` for `512MiB`, `512 mi` or `512MB`. Memory is nearly always meant in powers of two.
+fn respelt(written: &str) -> Option<String> {
+    let (number, suffix) = split(written.trim());
+    let unit = suffix.trim_start().to_ascii_lowercase();
+    let letter = unit.trim_end_matches('b').trim_end_matches('i');
+    let (binary, _) = BINARY.iter().find(|(name, _)| name[..1].eq_ignore_ascii_case(letter))?;
+    let meant = if unit == "m" { suffix.trim_start() } else { binary };
+    (!number.is_empty()).then(|| format!("{number}{meant}"))
+}
+
+pub(crate) fn positive(field: &Field<'_>) {
+    if thousandths(field).is_some_and(|amount| amount <= 0.0) {
+        field.invalid(text![field.name(), " must be more than zero"]).refuse();
+    }
+}

@@ -1,0 +1,50 @@
+//! Claims, persistent volumes and storage classes.
+
+use super::{metadata, scheduling, volume};
+use crate::field::Field;
+use crate::formats::{ANNOTATION_KEY, DNS_SUBDOMAIN};
+use crate::quantity;
+
+pub(super) fn claim(spec: &Field<'_>) {
+    shared(spec, &spec.get("resources").get("requests"));
+    metadata::selector(&spec.get("selector"));
+    for key in ["dataSource", "dataSourceRef"] {
+        // The server drops a `dataSource` of any other kind.
+        spec.get(key).if_set(|source| {
+            if key == "dataSourceRef" || source.get("kind").is_any(&["PersistentVolumeClaim"]) {
+                source.get("name").required();
+                source.get("kind").required();
+            }
+        });
+    }
+}
+
+/// What a claim and a volume have in common.
+fn shared(spec: &Field<'_>, amounts: &Field<'_>) {
+    let modes = spec.get("accessModes");
+    modes.required().each(|mode| mode.required().listed());
+    let mode = |names| modes.items().find(|mode| mode.is_any(names));
+    if let Some((single, other)) =
+        mode(&["ReadWriteOncePod"]).zip(mode(&["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany"]))
+    {
+        single.conflict(&other, "is `ReadWriteOncePod`, which allows no other mode").refuse();
+    }
+    quantity::positive(&amounts.get("storage").required());
+    spec.get("storageClassName").is(&DNS_SUBDOMAIN);
+    spec.get("volumeMode").not_empty().listed();
+}
+
+pub(super) fn persistent_volume(spec: &Field<'_>) {
+    shared(spec, &spec.get("capacity"));
+    spec.get("persistentVolumeReclaimPolicy").listed();
+    volume::node_and_network_sources(spec);
+    spec.get("csi").if_set(|csi| csi.get("volumeHandle").required());
+    spec.get("nodeAffinity")
+        .if_set(|affinity| affinity.get("required").required().if_set(scheduling::node_selector));
+}
+
+pub(super) fn class(class: &Field<'_>) {
+    class.get("provisioner").required().is(&ANNOTATION_KEY);
+    class.get("reclaimPolicy").one_of(&["Delete", "Retain"]);
+    class.get("volumeBindingMode").not_empty().listed();
+}
