@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum, value_parser};
+use tfvalues_vars::Argument;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -11,16 +12,9 @@ pub enum Format {
     Json,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// `NAME=VALUE`, as given.
-    Var(String),
-    VarFile(PathBuf),
-}
-
 /// `-var` and `-var-file` in the order given, because the last one wins.
 #[derive(Clone, Debug, Default)]
-pub struct InputFlags(pub Vec<Input>);
+pub struct InputFlags(pub Vec<Argument>);
 
 impl Args for InputFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
@@ -41,8 +35,8 @@ impl Args for InputFlags {
 impl FromArgMatches for InputFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<InputFlags, clap::Error> {
         let positions = |name| matches.indices_of(name).into_iter().flatten();
-        let vars = matches.get_many("var").into_iter().flatten().cloned().map(Input::Var);
-        let files = matches.get_many("var-file").into_iter().flatten().cloned().map(Input::VarFile);
+        let vars = matches.get_many("var").into_iter().flatten().cloned().map(Argument::Var);
+        let files = matches.get_many("var-file").into_iter().flatten().cloned().map(Argument::VarFile);
         let mut inputs: Vec<_> = positions("var").zip(vars).chain(positions("var-file").zip(files)).collect();
         inputs.sort_by_key(|(position, _)| *position);
         Ok(InputFlags(inputs.into_iter().map(|(_, input)| input).collect()))

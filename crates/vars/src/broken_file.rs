@@ -1,0 +1,240 @@
+//! What to say about a variables file that Terraform does not read, and how to rewrite it.
+
+use std::sync::Arc;
+
+use tfvalues_data::json;
+use tfvalues_expr::{Attribute as TypeAttribute, Type, Value, evaluate_constant};
+use tfvalues_hcl::{Block, Body, ExprKind, Parsed, SYNTAX_ERROR, is_identifier};
+use tfvalues_source::{Diagnostic, Edit, Fix, Safety, Severity, SourceFile, Span, Text, apply_edits};
+use tfvalues_terraform::Variable;
+
+use crate::examine::{self, declared_type, explained, suggesting};
+use crate::gather::Root;
+use crate::repair::{Cause, Reading, Repairer, closest, parse_scratch};
+use crate::rules::INVALID_VAR_FILE;
+use crate::var_file::{self, VarFile};
+
+pub(crate) struct BrokenFile<'a> {
+    root: Root<'a>,
+    file: Arc<SourceFile>,
+    is_json: bool,
+}
+
+impl<'a> BrokenFile<'a> {
+    pub fn new(root: Root<'a>, file: Arc<SourceFile>, is_json: bool) -> BrokenFile<'a> {
+        BrokenFile { root, file, is_json }
+    }
+
+    /// The file's text starts with a byte order mark, and writing it without one makes it UTF-8.
+    pub fn utf16(&self) -> VarFile {
+        let mark = self.file.span().part(0..'\u{feff}'.len_utf8());
+        let fault = Diagnostic::new(&INVALID_VAR_FILE, "this file is UTF-16, and Terraform reads only UTF-8")
+            .at(Span { start: mark.end, ..mark }, "")
+            .help("save it as UTF-8; in Windows PowerShell 5.1, `>` writes UTF-16");
+        self.misencoded(fault, &self.file.text[mark.range().end..])
+    }
+
+    /// `at` is where the first byte that is not UTF-8 stands.
+    pub fn legacy_encoding(&self, at: usize, as_windows_1252: &str) -> VarFile {
+        let fault = Diagnostic::new(&INVALID_VAR_FILE, "this file is not UTF-8, which Terraform needs")
+            .at(self.file.span().part(at..at + char::REPLACEMENT_CHARACTER.len_utf8()), "perhaps Latin-1")
+            .help("save it as UTF-8");
+        self.misencoded(fault, as_windows_1252)
+    }
+
+    fn misencoded(&self, fault: Diagnostic, decoded: &str) -> VarFile {
+        let parsed = var_file::parse(&Text::of_file(&self.file), self.is_json);
+        let fault = match self.whole_reading(decoded) {
+            Some(reading) => self.about_whole(fault, &reading),
+            None => fault,
+        };
+        self.outcome(&parsed.value, vec![fault])
+    }
+
+    pub fn syntax(&self, parsed: Parsed<Body>) -> VarFile {
+        let own_rule = |fault: Diagnostic| {
+            if fault.rule == &SYNTAX_ERROR { Diagnostic { rule: &INVALID_VAR_FILE, ..fault } } else { fault }
+        };
+        let mut faults: Vec<_> = parsed.diagnostics.into_iter().map(own_rule).collect();
+        if faults.is_empty() {
+            faults.extend(parsed.value.blocks.iter().map(|block| self.block(block)));
+        }
+        let mended: Vec<_> = faults.iter().map(|fault| self.in_value(fault.clone(), &parsed.value)).collect();
+        let edits = mended.iter().flat_map(|fault| &fault.fixes).flat_map(|fix| &fix.edits);
+        let is_settled = apply_edits(&self.file.text, edits).is_some_and(|text| self.is_valid(&text));
+        let whole = if is_settled { None } else { self.whole_reading(&self.file.text) };
+        let faults = match whole.zip(faults.into_iter().next()) {
+            Some((reading, first)) => vec![self.rewritten(first, &reading, !parsed.comments.is_empty())],
+            None => mended,
+        };
+        self.outcome(&parsed.value, faults)
+    }
+
+    fn is_valid(&self, text: &str) -> bool {
+        let parsed = var_file::parse(&text.into(), self.is_json);
+        parsed.diagnostics.is_empty() && parsed.value.blocks.is_empty()
+    }
+
+    /// Nothing in a broken file is certain, so a variable counts as lost if its name is anywhere in it.
+    fn outcome(&self, body: &Body, faults: Vec<Diagnostic>) -> VarFile {
+        let named =
+            self.root.configuration.variables().filter(|variable| self.file.text.contains(&*variable.name));
+        let named: Vec<_> = named.collect();
+        for variable in self.root.configuration.variables().filter(|variable| variable.sensitive) {
+            self.hide(variable, body);
+        }
+        let lost = Some(named.iter().map(|variable| variable.name.to_string()).collect());
+        VarFile { faults, lost, ..VarFile::default() }
+    }
+
+    /// Hides from the variable's name, however it is spelt, to the next line that surely sets another.
+    fn hide(&self, variable: &Variable, body: &Body) {
+        let declared = |name: &str| self.root.configuration.variable(name);
+        let is_public = |name: &str| declared(name).is_some_and(|other| !other.sensitive);
+        let (public, others): (Vec<_>, Vec<_>) =
+            body.attributes.iter().partition(|found| is_public(found.name.as_str()));
+        let named = self.file.text.match_indices(&*variable.name).map(|(at, name)| at + name.len());
+        let misnamed = others.iter().map(|found| found.name.span.range().end);
+        let mut hidden_to = 0;
+        let mut starts: Vec<_> = named.chain(misnamed).collect();
+        starts.sort_unstable();
+        for start in starts.into_iter().filter(|start| *start > 0) {
+            if start < hidden_to {
+                continue;
+            }
+            let next = public.iter().map(|found| found.name.span.range().start).find(|next| *next > start);
+            hidden_to = next.unwrap_or(self.file.text.len());
+            let text = self.file.text.get(start..hidden_to).unwrap_or_default().trim_end();
+            let value = text.trim_start_matches(['"', ' ']).trim_start_matches(['=', ':', ' ']);
+            self.root
+                .sources
+                .hide(self.file.span().part(start + text.len() - value.len()..start + text.len()));
+        }
+    }
+
+    fn block(&self, block: &Block) -> Diagnostic {
+        let fault =
+            Diagnostic::new(&INVALID_VAR_FILE, "a variables file cannot hold a block").at(block.header(), "");
+        let Some(name) = block.label(0).filter(|_| block.kind.as_str() == "variable") else {
+            return fault.help(format!("write `{} = {{`", block.kind.text));
+        };
+        let fault = fault.help(format!("declare variables in a .tf file; here, write `{name} = VALUE`"));
+        let given = ["default", "value"].iter().find_map(|argument| block.body.attribute(argument));
+        let (Some(variable), Some(given)) = (self.root.configuration.variable(name), given) else {
+            return fault;
+        };
+        let Ok(value) = evaluate_constant(&given.value) else { return fault };
+        let edits = [
+            Edit::replace(Span { end: given.value.span.start, ..block.span() }, format!("{name} = ")),
+            Edit::delete(Span { start: given.value.span.end, ..block.span() }),
+        ];
+        suggesting(fault, variable, Some(&value)).fix(Fix::new(Safety::Unsafe, "assign the value", edits))
+    }
+
+    /// The fault with a repair, if it lies in one variable's value and that can be read.
+    fn in_value(&self, fault: Diagnostic, body: &Body) -> Diagnostic {
+        let before = body.attributes.iter().rfind(|found| found.name.span.start <= fault.label.span.start);
+        let Some(broken) = before.filter(|found| matches!(found.value.kind, ExprKind::Invalid)) else {
+            return fault;
+        };
+        let names: Vec<_> = self.root.configuration.variables().map(|variable| &*variable.name).collect();
+        let name = broken.name.as_str();
+        let meant = self
+            .root
+            .configuration
+            .variable(name)
+            .or_else(|| self.root.configuration.variable(closest(name, &names)?));
+        let Some(variable) = meant else { return fault };
+        let reading = Repairer::new(name).read(self.file.slice(broken.value.span), declared_type(variable));
+        let fix = reading
+            .as_ref()
+            .ok()
+            .map(|reading| examine::rewriting(broken.value.span, reading, variable, false));
+        explained(fault, variable, &reading).fix(fix)
+    }
+
+    /// The file as one object with an attribute for each variable.
+    fn whole_reading(&self, text: &str) -> Option<Reading> {
+        let attribute = |variable: &Variable| {
+            let ty = declared_type(variable).clone();
+            (Text::from(&*variable.name), TypeAttribute { ty, optional: true, ..TypeAttribute::default() })
+        };
+        let ty = Type::Object(Arc::new(self.root.configuration.variables().map(attribute).collect()));
+        let reading = Repairer::new("").read(text, &ty).ok()?;
+        let is_declared =
+            |(name, _): &(Text, Value)| self.root.configuration.variable(name.as_str()).is_some();
+        let entries = reading.value.entries()?;
+        // Of two assignments to one name, either may be the one that was meant.
+        let is_unique = parse_scratch(&reading.hcl)?.children().len() == entries.len() * 2;
+        (is_unique && entries.iter().any(is_declared)).then_some(reading)
+    }
+
+    /// Adds the repaired value of the variable that the fault is in, or else of the largest.
+    fn about_whole(&self, fault: Diagnostic, reading: &Reading) -> Diagnostic {
+        let entries = reading.value.entries().unwrap_or_default();
+        let before = self.file.text.get(..fault.label.span.range().start).unwrap_or_default();
+        let declared = entries
+            .iter()
+            .filter_map(|(name, value)| Some((self.root.configuration.variable(name.as_str())?, value)));
+        let rank = |(variable, value): &(&Variable, &Value)| {
+            (
+                !declared_type(variable).is_primitive(),
+                before.rfind(&*variable.name),
+                value.to_hcl_line().len(),
+            )
+        };
+        match declared.max_by_key(rank) {
+            Some((variable, value)) => suggesting(fault, variable, Some(value)),
+            None => fault,
+        }
+    }
+
+    fn rewritten(&self, mut fault: Diagnostic, reading: &Reading, has_comments: bool) -> Diagnostic {
+        let text = self.file.text.trim_start_matches('\u{feff}');
+        let rewritten = match self.is_json {
+            true if self.is_valid(text) => Some(text.to_owned()),
+            true => {
+                Some(format!("{}\n", json::encode(&reading.value.to_node(), json::Style::Pretty).as_str()))
+            }
+            false => as_assignments(&reading.hcl),
+        };
+        if !self.is_json && text.trim_start().starts_with('{') {
+            fault.message = "this file is one JSON document, but its name does not end in `.json`".into();
+            fault.help = Some("add `.json` to its name, or write `NAME = VALUE` for each variable".into());
+            if self.file.path.extension().is_none_or(|extension| extension != "tfvars") {
+                fault = fault.note("only OpenTofu reads it as JSON").at_most(Severity::Warning);
+            }
+        }
+        let is_safe = |cause: &Cause| *cause == Cause::Brackets || cause.safety() == Safety::Safe;
+        let safety =
+            if reading.causes.iter().all(is_safe) && !has_comments { Safety::Safe } else { Safety::Unsafe };
+        let has_secret =
+            self.root.configuration.variables().any(|found| found.sensitive && text.contains(&*found.name));
+        let fix = rewritten.filter(|rewritten| self.is_valid(rewritten)).map(|rewritten| {
+            let edit = Edit::replace(self.file.span(), Text::from(rewritten).with_secret(has_secret));
+            Fix::new(safety, "rewrite the file", [edit])
+        });
+        self.about_whole(fault, reading).fix(fix)
+    }
+}
+
+/// An object's members as the lines of a variables file, with the comments between them.
+fn as_assignments(hcl: &str) -> Option<String> {
+    let object = parse_scratch(hcl)?;
+    let ExprKind::Object(items) = &object.kind else { return None };
+    let (mut file, mut done) = (String::new(), object.span.range().start + 1);
+    let push_gap = |file: &mut String, gap: &str| {
+        let gap = gap.trim_start_matches([' ', '\t']).trim_start_matches(',').trim_end_matches([' ', '\t']);
+        file.push_str(if gap.starts_with(['#', '/']) { " " } else { "" });
+        file.push_str(gap);
+        file.push_str(if gap.ends_with('\n') { "" } else { "\n" });
+    };
+    for item in items {
+        push_gap(&mut file, hcl.get(done..item.key.span.range().start)?);
+        let name = item.key.as_text().map(Text::as_str).filter(|name| is_identifier(name))?;
+        file += &format!("{name} = {}", hcl.get(item.value.span.range())?);
+        done = item.value.span.range().end;
+    }
+    push_gap(&mut file, hcl.get(done..object.span.range().end.checked_sub(1)?)?);
+    Some(file.trim_start().to_owned())
+}

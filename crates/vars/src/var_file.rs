@@ -1,0 +1,131 @@
+//! Reads one variables file as Terraform does.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tfvalues_hcl::{Body, ExprKind, JsonMember, Parsed, parse_body, parse_json, parse_json_body};
+use tfvalues_source::{Diagnostic, FileKind, Severity, SourceFile, Text};
+
+use crate::assignment::{Assignment, Channel, Content, Source};
+use crate::broken_file::BrokenFile;
+use crate::gather::Root;
+use crate::rules::{INVALID_VAR_FILE, MISREAD_INPUT};
+
+pub const MAX_VAR_FILE_BYTES: usize = 16 << 20;
+
+#[derive(Default)]
+pub(crate) struct VarFile {
+    pub assignments: Vec<Assignment>,
+    pub warnings: Vec<Diagnostic>,
+    /// The errors that Terraform prints for it.
+    pub faults: Vec<Diagnostic>,
+    /// The variables that it may have been meant to set, despite the faults. `None` if any.
+    pub lost: Option<Vec<String>>,
+}
+
+pub(crate) fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json")
+}
+
+pub(crate) fn parse(text: &Text, is_json: bool) -> Parsed<Body> {
+    if !is_json {
+        return parse_body(text);
+    }
+    let mut parsed = parse_json_body(text, &|_, _| JsonMember::Literal);
+    if text.as_str().trim_start().starts_with('[')
+        && matches!(parse_json(text).value.kind, ExprKind::Tuple(_))
+    {
+        let fault = Diagnostic::new(&INVALID_VAR_FILE, "expected a JSON object with a key for each variable");
+        parsed.diagnostics = vec![fault.at(parsed.value.span.part(0..1), "this starts an array")];
+    }
+    parsed
+}
+
+pub(crate) fn read(root: Root<'_>, path: &Path) -> VarFile {
+    let bytes = match root.world.read(path, MAX_VAR_FILE_BYTES) {
+        Ok(bytes) => bytes,
+        Err(error) => return unreadable(path, &error),
+    };
+    let (is_json, register) = (is_json(path), |text: &str| root.sources.add(path, FileKind::Config, text));
+    if let Some(text) = as_utf16(&bytes) {
+        return BrokenFile::new(root, register(&text), is_json).utf16();
+    }
+    let file = register(&String::from_utf8_lossy(&bytes));
+    let parsed = parse(&Text::of_file(&file), is_json);
+    let mut warnings = Vec::new();
+    if let Some(at) = first_invalid_byte(&bytes, &file, &parsed) {
+        let broken = BrokenFile::new(root, file.clone(), is_json);
+        let mut read = broken.legacy_encoding(at, &WINDOWS_1252.decode(&bytes).0);
+        if !is_json {
+            return read;
+        }
+        // Terraform reads JSON all the same, with U+FFFD for each such byte.
+        warnings.extend(
+            read.faults
+                .pop()
+                .map(|fault| Diagnostic { rule: &MISREAD_INPUT, ..fault }.at_most(Severity::Warning)),
+        );
+    }
+    if parsed.diagnostics.is_empty() && parsed.value.blocks.is_empty() {
+        return VarFile {
+            assignments: assignments(&parsed.value, &file, is_json),
+            warnings,
+            ..VarFile::default()
+        };
+    }
+    let is_read = parsed.diagnostics.is_empty() && parsed.value.blocks_of("variable").next().is_none();
+    let assignments = if is_read { assignments(&parsed.value, &file, is_json) } else { Vec::new() };
+    VarFile { assignments, warnings, ..BrokenFile::new(root, file, is_json).syntax(parsed) }
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> VarFile {
+    let path = path.display();
+    let fault = Diagnostic::new(
+        &INVALID_VAR_FILE,
+        match error.kind() {
+            io::ErrorKind::NotFound => format!("the variables file {path} does not exist"),
+            io::ErrorKind::FileTooLarge => {
+                format!("{path} is larger than the limit of {} MiB", MAX_VAR_FILE_BYTES >> 20)
+            }
+            _ => format!("cannot read the variables file {path}: {error}"),
+        },
+    );
+    // The limit is ours: Terraform reads the file.
+    let cap = if error.kind() == io::ErrorKind::FileTooLarge { Severity::Warning } else { Severity::Error };
+    VarFile { faults: vec![fault.at_most(cap)], ..VarFile::default() }
+}
+
+/// The text of a UTF-16 file, always with its byte order mark.
+fn as_utf16(bytes: &[u8]) -> Option<String> {
+    let encoding = match bytes {
+        [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
+        _ => return None,
+    };
+    Some(format!("\u{feff}{}", encoding.decode(bytes).0))
+}
+
+/// The offset in the text of the first byte that is not UTF-8. In a comment, Terraform takes any byte.
+fn first_invalid_byte(bytes: &[u8], file: &SourceFile, parsed: &Parsed<Body>) -> Option<usize> {
+    std::str::from_utf8(bytes).err()?;
+    let in_comment = |at: &usize| {
+        let next = parsed.comments.partition_point(|comment| comment.range().end <= *at);
+        parsed.comments.get(next).is_some_and(|comment| comment.range().contains(at))
+    };
+    file.text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at).find(|at| !in_comment(at))
+}
+
+pub(crate) fn assignments(body: &Body, file: &Arc<SourceFile>, is_json: bool) -> Vec<Assignment> {
+    let assignment = |attribute: &tfvalues_hcl::Attribute| Assignment {
+        name: attribute.name.clone(),
+        source: Source {
+            channel: Channel::File,
+            label: file.path.display().to_string(),
+            span: attribute.value.span,
+        },
+        content: Content::Expr { expr: attribute.value.clone(), file: file.clone(), is_json },
+    };
+    body.attributes.iter().map(assignment).collect()
+}
