@@ -44,7 +44,7 @@ impl fmt::Display for InstanceKey {
 
 /// An address cut into parts. Keys stay as written, brackets included, and are empty where absent.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Address<'a> {
+pub struct Address<'a> {
     /// Each module call's name and key, outermost first.
     pub calls: Vec<(&'a str, &'a str)>,
     /// What the innermost module calls the thing, such as `data.aws_region.this`. Empty for a module.

@@ -10,7 +10,7 @@ mod facts;
 pub mod rules;
 mod state;
 
-pub use address::{InstanceKey, Mode};
+pub use address::{Address, InstanceKey, Mode};
 pub use config::{
     Absence, Configuration, Dependency, Link, Loader, Majors, Symbol, SymbolKind, Variable,
     is_configuration_file,

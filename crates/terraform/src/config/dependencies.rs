@@ -97,9 +97,22 @@ impl Configuration {
         std::iter::successors(call_of(symbol), call_of).collect()
     }
 
+    /// Every resource and data source in the tree.
+    pub fn resources(&self) -> Vec<Symbol> {
+        self.resources_below(Some(PlaceId::ROOT))
+    }
+
+    /// Whether this is a module call whose module cannot be read.
+    pub fn is_absent(&self, call: &Symbol) -> bool {
+        call.kind == SymbolKind::Call && self.callee(call.place, &call.name).is_none()
+    }
+
     /// The resources and data sources inside a module call, at any depth.
     pub fn resources_within(&self, call: &Symbol) -> Vec<Symbol> {
-        let first = self.callee(call.place, &call.name).filter(|_| call.kind == SymbolKind::Call);
+        self.resources_below(self.callee(call.place, &call.name).filter(|_| call.kind == SymbolKind::Call))
+    }
+
+    fn resources_below(&self, first: Option<PlaceId>) -> Vec<Symbol> {
         let (mut pending, mut found) = (Vec::from_iter(first), Vec::new());
         while let Some(id) = pending.pop() {
             let place = self.place(id);

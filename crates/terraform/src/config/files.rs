@@ -1,5 +1,6 @@
 //! Which files of a folder make a module, and how paths and bytes become text.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -19,8 +20,8 @@ pub(super) enum ReadError {
     Missing,
     #[error("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
-    #[error("it is not valid UTF-8 (line {line})")]
-    NotUtf8 { line: usize },
+    #[error("it is not valid UTF-8")]
+    NotUtf8,
     #[error("{0}")]
     Other(io::Error),
 }
@@ -65,17 +66,17 @@ pub(super) fn marks_a_root(name: &str) -> bool {
     name == super::providers::LOCK_FILE || name.ends_with(".tfvars") || name.ends_with(".tfvars.json")
 }
 
+/// A file, and whether it is all UTF-8. Other bytes become replacement characters.
 pub(super) fn read_text(
     world: &dyn World,
     sources: &Sources,
     path: &Path,
     kind: FileKind,
-) -> Result<Arc<SourceFile>, ReadError> {
-    let text = String::from_utf8(world.read(path, MAX_FILE_BYTES)?).map_err(|error| {
-        let valid = error.as_bytes().iter().take(error.utf8_error().valid_up_to());
-        ReadError::NotUtf8 { line: valid.filter(|byte| **byte == b'\n').count() + 1 }
-    })?;
-    Ok(sources.add(path, kind, text))
+) -> Result<(Arc<SourceFile>, bool), ReadError> {
+    let bytes = world.read(path, MAX_FILE_BYTES)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let is_utf8 = matches!(text, Cow::Borrowed(_));
+    Ok((sources.add(path, kind, text), is_utf8))
 }
 
 /// The clean path of what a program running in `directory` finds at `path`.

@@ -101,7 +101,7 @@ impl<'a> Tree<'a> {
     fn side_file(&mut self, path: &Path) -> Option<Arc<SourceFile>> {
         let (world, sources) = (&*self.loader.world, &self.loader.sources);
         let path = files::resolve(world, &self.directory, path);
-        let file = files::read_text(world, sources, &path, FileKind::Installed).ok()?;
+        let (file, _) = files::read_text(world, sources, &path, FileKind::Installed).ok()?;
         self.configuration.side_files.push(path);
         Some(file).filter(|file| !file.text.trim().is_empty())
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tfvalues_hcl::{Attribute, Block, Body};
+use tfvalues_hcl::{Attribute, Block, Body, Parsed};
 use tfvalues_source::{Diagnostic, FileKind, SourceFile, Sources, Span, Text, World};
 
 use super::files::{self, ReadError};
@@ -80,16 +80,7 @@ impl Module {
         let mut damaged = !reader.diagnostics.is_empty();
         for name in files::configuration_files(&entries) {
             let path = files::resolve(world, directory, Path::new(name));
-            let file = files::read_text(world, sources, &path, kind).unwrap_or_else(|error| {
-                let blank = sources.add(&path, kind, "");
-                reader.diagnostics.push(unreadable(&path, &error, blank.span()));
-                damaged = true;
-                blank
-            });
-            let parsed = match name.ends_with(".json") && !(damaged && file.text.is_empty()) {
-                true => tfvalues_hcl::parse_json_body(&Text::of_file(&file), &json_schema::member),
-                false => tfvalues_hcl::parse_body(&Text::of_file(&file)),
-            };
+            let (file, parsed) = parse(world, sources, &path, kind);
             damaged |= parsed.value.damaged || !parsed.diagnostics.is_empty();
             reader.diagnostics.extend(parsed.diagnostics);
             reader.overriding = files::is_override(name);
@@ -107,13 +98,45 @@ impl Module {
     }
 }
 
+fn parse(
+    world: &dyn World,
+    sources: &Sources,
+    path: &Path,
+    kind: FileKind,
+) -> (Arc<SourceFile>, Parsed<Body>) {
+    let refused = |error: &ReadError, span| Parsed {
+        value: Body::default(),
+        diagnostics: vec![unreadable(path, error, span)],
+        comments: Vec::new(),
+    };
+    let (file, is_utf8) = match files::read_text(world, sources, path, kind) {
+        Ok(read) => read,
+        Err(error) => {
+            let blank = sources.add(path, kind, "");
+            return (blank.clone(), refused(&error, blank.span()));
+        }
+    };
+    if path.extension().is_some_and(|extension| extension == "json") && (is_utf8 || !file.text.contains('\0'))
+    {
+        return (file.clone(), tfvalues_hcl::parse_json_body(&Text::of_file(&file), &json_schema::member));
+    }
+    let parsed = tfvalues_hcl::parse_body(&Text::of_file(&file));
+    // Terraform lets a comment hold any bytes.
+    let in_comment = |span: &Span| {
+        let next = parsed.comments.partition_point(|comment| comment.end <= span.start);
+        parsed.comments.get(next).is_some_and(|comment| comment.contains(*span))
+    };
+    let replaced = file.text.match_indices(char::REPLACEMENT_CHARACTER).filter(|_| !is_utf8);
+    let stray =
+        replaced.map(|(at, mark)| file.span().part(at..at + mark.len())).find(|span| !in_comment(span));
+    (file.clone(), stray.map_or(parsed, |span| refused(&ReadError::NotUtf8, span)))
+}
+
 fn unreadable(path: &Path, error: &ReadError, span: Span) -> Diagnostic {
     let message = format!("cannot read `{}`: {error}", path.display());
     let diagnostic = Diagnostic::new(&UNREADABLE_FILE, message).at(span, "");
     match error {
-        ReadError::NotUtf8 { .. } => {
-            diagnostic.help("save it as UTF-8, the only encoding that Terraform reads")
-        }
+        ReadError::NotUtf8 => diagnostic.help("save it as UTF-8, the only encoding that Terraform reads"),
         _ => diagnostic,
     }
 }

@@ -15,7 +15,7 @@ pub(super) fn results(member: &Member) -> &'static [&'static str] {
         Some("template_file") => &["rendered"],
         Some("local_file" | "local_sensitive_file") => &["content", "content_base64"],
         Some("utils_deep_merge_yaml" | "utils_deep_merge_json") => &["output"],
-        Some("kubectl_file_documents") => &["documents"],
+        Some("kubectl_file_documents" | "kubectl_path_documents") => &["documents"],
         _ => &[],
     }
 }
@@ -25,7 +25,7 @@ impl Evaluator {
     pub(super) fn pure_result(&self, member: &Member, attribute: &str) -> Option<Value> {
         let source = DataSource { context: Context::of_member(self, member), member, attribute };
         match member.block.label(0)? {
-            "template_file" => source.template(),
+            "template_file" => source.render(&source.argument("template", &Type::String)?),
             "utils_deep_merge_yaml" => source.deep_merge(
                 |text| yaml::decode(text, yaml::Dialect::Terraform).ok(),
                 |node| yaml::encode(node, yaml::Style::Helm),
@@ -34,7 +34,8 @@ impl Evaluator {
                 |text| json::decode(text, json::Numbers::Exact).ok(),
                 |node| json::encode(node, json::Style::Compact),
             ),
-            "kubectl_file_documents" => source.documents(),
+            "kubectl_file_documents" => source.file_documents(),
+            "kubectl_path_documents" => source.path_documents(),
             _ => source.file(),
         }
     }
@@ -63,10 +64,15 @@ impl DataSource<'_> {
         Some(Value::string(Text::hole(unknown, input.whole_mark())))
     }
 
-    fn template(&self) -> Option<Value> {
-        let template = self.argument("template", &Type::String)?;
-        let Some(text) = template.as_text() else { return self.unknown_through(&template) };
-        // The provider takes only strings, so a number reaches the template as one.
+    fn call(&self, function: &str, arguments: &[Value]) -> Option<Value> {
+        tfvalues_expr::call(function, arguments, self.member.block.header(), self.context.host()).ok()
+    }
+
+    /// Renders a template with `vars`. The provider takes only strings, so a number arrives as one.
+    fn render(&self, template: &Value) -> Option<Value> {
+        let Some(text) = template.as_text().filter(|text| !text.is_hole()) else {
+            return self.unknown_through(template);
+        };
         let variables = match self.context.evaluator.argument(self.member, "vars") {
             Some(vars) if !vars.value.is_null() => convert(&vars.value, &Type::map(Type::String)).ok()?,
             _ => Value::object([], Mark::NONE),
@@ -83,15 +89,18 @@ impl DataSource<'_> {
         }
     }
 
-    fn file(&self) -> Option<Value> {
+    /// An argument that names files, unless a resource that it depends on may write them first.
+    fn path(&self, name: &str) -> Option<Value> {
         let configuration = &self.context.evaluator.configuration;
         let dependencies = configuration.dependencies(&configuration.symbol(&self.member.address)?);
         let upstream = configuration.upstream(dependencies, false);
-        let may_be_written_first =
-            upstream.iter().flatten().any(|hop| hop.on.kind == SymbolKind::Resource(Mode::Managed));
-        let path = self.argument("filename", &Type::String).filter(|_| !may_be_written_first)?;
-        let function = if self.attribute == "content" { "file" } else { "filebase64" };
-        tfvalues_expr::call(function, &[path], self.member.block.header(), self.context.host()).ok()
+        let is_settled =
+            upstream.iter().flatten().all(|hop| hop.on.kind != SymbolKind::Resource(Mode::Managed));
+        is_settled.then(|| self.argument(name, &Type::String))?
+    }
+
+    fn file(&self) -> Option<Value> {
+        self.call(if self.attribute == "content" { "file" } else { "filebase64" }, &[self.path("filename")?])
     }
 
     fn deep_merge(
@@ -116,20 +125,42 @@ impl DataSource<'_> {
         }
     }
 
-    fn documents(&self) -> Option<Value> {
-        let content = self.argument("content", &Type::String)?;
-        let text = content.as_text().filter(|text| !text.is_hole())?;
-        let mut documents = Vec::new();
-        for document in yaml::decode_all(text, yaml::Dialect::Kubernetes).ok()? {
-            if document.root.as_map().is_some_and(|map| !map.entries.is_empty()) {
-                documents.push(Value::string(yaml::encode(&document.root, yaml::Style::Helm)));
-            } else if !document.root.is_null() {
-                return None;
-            }
-        }
-        // The provider gives each document as it was written, so only what these decode to is exact.
-        Some(Value::tuple(documents, Mark::NONE))
+    fn file_documents(&self) -> Option<Value> {
+        Some(Value::tuple(documents(self.argument("content", &Type::String)?.as_text()?)?, Mark::NONE))
     }
+
+    fn path_documents(&self) -> Option<Value> {
+        let pattern =
+            self.path("pattern").filter(|_| self.member.block.body.attribute("sensitive_vars").is_none())?;
+        let (folder, name) =
+            pattern.as_str()?.rsplit_once('/').filter(|(folder, _)| !folder.contains('*'))?;
+        let mut all = Vec::new();
+        for file in self.call("fileset", &[Value::string(folder), Value::string(name)])?.items()? {
+            let content = self.call("file", &[Value::string(format!("{folder}/{}", file.as_str()?))])?;
+            let content = if self.flag("disable_template")? { content } else { self.render(&content)? };
+            all.extend(documents(content.as_text()?)?);
+        }
+        Some(Value::tuple(all, Mark::NONE))
+    }
+}
+
+/// The documents that are not empty, each as it is written. The kubectl provider cuts at each `---` line.
+fn documents(text: &Text) -> Option<Vec<Value>> {
+    let cuts = text.as_str().match_indices("\n---").map(|(at, _)| at).chain([text.len()]);
+    let (mut documents, mut start) = (Vec::new(), 0);
+    for end in cuts {
+        let document = text.slice(start.min(end)..end).select(str::trim);
+        start = text
+            .as_str()
+            .get(end + 1..)
+            .and_then(|rest| rest.find('\n'))
+            .map_or(text.len(), |at| end + 1 + at);
+        let root = yaml::decode(&document, yaml::Dialect::Kubernetes).ok()?.root;
+        if !root.is_null() && !root.as_map()?.entries.is_empty() {
+            documents.push(Value::string(document));
+        }
+    }
+    Some(documents)
 }
 
 /// Merges maps deeply, with `later` winning. `None` if something unknown decides what is kept.

@@ -1,0 +1,182 @@
+use tfvalues_source::apply_edits;
+use tfvalues_terraform::Options;
+
+use crate::{Project, causes};
+
+/// Each finding's severity and line.
+fn grades(project: &Project) -> Vec<String> {
+    let grade = |finding: &String| {
+        format!("{} {}", finding.split(' ').next().unwrap(), finding.rsplit(':').next().unwrap())
+    };
+    project.findings().iter().map(grade).collect()
+}
+
+#[test]
+fn the_unrelated_half_cannot_fail() {
+    let project = Project::new(
+        r#"
+        locals { broken = [][0] }
+        resource "other" "x" { a = var.undeclared }
+        module "other" {
+          source = "./other"
+          count  = local.broken
+        }
+        resource "t" "this" { a = 1 }
+        --- other/main.tf
+        resource "other" "x" {}
+        "#,
+    );
+    assert_eq!(project.findings(), [""; 0]);
+}
+
+#[test]
+fn one_cause_gives_one_finding_and_the_rest_is_known() {
+    let project = Project::new(
+        r#"
+        locals { broken = [][0] }
+        resource "t" "this" {
+          count = 3
+          a     = { fails = local.broken, holds = 1 }
+          b     = [][count.index]
+        }
+        "#,
+    );
+    assert_eq!(grades(&project), ["error 1", "error 5"]);
+    assert_eq!(causes(&project.value("local.broken")), ["Failed local.broken -"]);
+    assert_eq!(project.shown("t.this[2].a.holds"), "1");
+}
+
+#[test]
+fn a_cycle_is_listed_once_from_its_first_line() {
+    let project = Project::new(
+        r#"
+        locals {
+          a = t.this.name
+          b = [local.a, local.a]
+        }
+        resource "t" "this" { name = local.b }
+        "#,
+    );
+    let [only] = &project.diagnostics("t")[..] else { panic!() };
+    assert_eq!(
+        only.message.as_str(),
+        "`local.a` depends on itself: local.a → t.this.name → local.b → local.a"
+    );
+    assert_eq!(only.related.len(), 2);
+}
+
+#[test]
+fn a_fault_in_an_instance_that_may_not_exist_is_no_error() {
+    let files = r#"
+        variable "given" {}
+        resource "t" "off" {
+          count = 0
+          a     = [][0]
+        }
+        resource "t" "maybe" {
+          count = var.given
+          a     = [][0]
+        }
+        resource "t" "on" {
+          dynamic "set" {
+            for_each = var.given
+            content { a = [][0] }
+          }
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["warning 8", "warning 13"]);
+    let forced = Project::with(files, Options { include_off: true, ..Options::default() });
+    assert_eq!(grades(&forced), ["warning 4", "warning 8", "warning 13"]);
+}
+
+#[test]
+fn in_a_reusable_module_a_fault_that_rests_on_an_empty_default_is_a_note() {
+    let files = r#"
+        variable "zones" { default = [] }
+        locals { upper = [for zone in var.zones : upper(zone)] }
+        resource "t" "this" {
+          a = local.upper[0]
+          b = [][0]
+          c = [var.zones, var.typo]
+          d = [var.zones, file("absent.yaml")]
+          e = file(join("/", var.zones))
+          f = var.zones
+        }
+    "#;
+    let reusable = Project::new(files);
+    assert_eq!(grades(&reusable), ["note 4", "error 5", "error 6", "error 7", "note 8"]);
+    let origin = reusable.instances("t")[0].argument("f").unwrap().value.mark.origin;
+    assert_eq!(&*reusable.evaluator.empty_default_behind(&origin).unwrap().name, "zones");
+    let root = Project::new(&format!("{files}provider \"t\" {{}}"));
+    assert_eq!(grades(&root), ["error 4", "error 5", "error 6", "error 7", "error 8"]);
+}
+
+const TYPED: &str = r#"
+--- m/main.tf
+variable "pools" { type = map(object({ size = number, disk_gib = optional(number, 20) })) }
+resource "t" "this" {}
+"#;
+
+#[test]
+fn every_part_of_an_argument_that_does_not_fit_is_reported_where_it_is_written() {
+    let call = r#"
+        module "m" {
+          source = "./m"
+          count  = 2
+          pools = {
+            a = { size = "large" }
+            b = { size = 1, disk_gib = [] }
+          }
+        }"#;
+    let expected = ["error variable-type main.tf:5", "error variable-type main.tf:6"];
+    assert_eq!(Project::new(&format!("{call}{TYPED}")).findings(), expected);
+}
+
+#[test]
+fn a_dropped_attribute_is_a_warning_unless_a_larger_object_is_passed_on() {
+    let call = r#"
+        locals { larger = { size = 1, owner = "web" } }
+        module "m" {
+          source = "./m"
+          pools = {
+            a = { size = 1, "disk_gb" = 200 }
+            b = { size = 1, spot = true }
+            c = local.larger
+          }
+        }"#;
+    let project = Project::new(&format!("{call}{TYPED}"));
+    assert_eq!(grades(&project), ["warning 5", "warning 6", "note 1"]);
+    let edits = &project.diagnostics("t")[0].fixes[0].edits;
+    let text = project.sources.get(edits[0].span.file).unwrap().text.clone();
+    assert!(apply_edits(&text, edits).unwrap().contains(r#""disk_gib" = 200"#));
+}
+
+#[test]
+fn a_sensitive_argument_stays_out_of_findings() {
+    let project = Project::new(
+        r#"
+        module "m" {
+          source = "./m"
+          typed  = "hunter2"
+          tested = "hunter2"
+        }
+        --- m/main.tf
+        variable "typed" {
+          type      = number
+          sensitive = true
+        }
+        variable "tested" {
+          sensitive = true
+          validation {
+            condition     = length(var.tested) > 12
+            error_message = "${var.tested} is too short."
+          }
+        }
+        resource "t" "this" {}
+        "#,
+    );
+    let diagnostics = project.diagnostics("t");
+    assert_eq!(diagnostics.len(), 2);
+    assert!(!format!("{diagnostics:?}").contains("hunter2"));
+    assert_eq!(project.sources.hidden(diagnostics[0].label.span.file).len(), 2);
+}
