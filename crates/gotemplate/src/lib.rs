@@ -12,6 +12,7 @@ mod numbers;
 pub mod semver;
 pub mod syntax;
 mod template;
+mod time;
 mod traced;
 mod value;
 

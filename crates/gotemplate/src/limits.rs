@@ -18,6 +18,8 @@ pub const MAX_VALUE_DEPTH: usize = 500;
 pub const MAX_STEPS: usize = 5_000_000;
 /// Bytes that functions make in one release, whether or not they are kept.
 pub const MAX_BYTES_MADE: usize = 1 << 30;
+/// What making a key or a password hash counts for among those bytes.
+pub const SLOW_CALL_COST: usize = 8 << 20;
 
 pub fn refusal(what: impl std::fmt::Display) -> Box<Error> {
     Error::new(ErrorKind::Limit, format!("{what}, which is past the limit of tfvalues"))

@@ -37,13 +37,14 @@ functions! {
     concat(; lists: &Value) -> Value = concat(lists)?;
 }
 
-pub const NIL_DEREFERENCE: &str = "runtime error: invalid memory address or nil pointer dereference";
+const NIL_DEREFERENCE: &str = "runtime error: invalid memory address or nil pointer dereference";
 
 fn items(Container(list): Container<'_>, complaint: &str) -> Result<List> {
-    list.items()?.ok_or_else(|| not_a_list(list, format!("{complaint} {}", list.kind_name())))
+    list.items()?.ok_or_else(|| type_fault(list, format!("{complaint} {}", list.kind_name())))
 }
 
-fn not_a_list(value: &Value, message: String) -> Box<Error> {
+/// Sprig asks for the type without minding that nil has none.
+pub fn type_fault(value: &Value, message: String) -> Box<Error> {
     let error = if value.is_nil() {
         Error::new(ErrorKind::NilPointer, NIL_DEREFERENCE)
     } else {
@@ -125,7 +126,7 @@ fn concat(lists: &[Value]) -> Result<Value> {
         match list.items()? {
             Some(items) => all.extend(items.iter().map(|item| item.clone().flagged(&list.mark))),
             None if matches!(list.data, Data::Unknown { .. }) => all.push(list.clone().guessed()),
-            None => return Err(not_a_list(list, format!("Cannot concat type {} as list", list.kind_name()))),
+            None => return Err(type_fault(list, format!("Cannot concat type {} as list", list.kind_name()))),
         }
         guess |= !list.truth().sure;
         check_items(all.len())?;

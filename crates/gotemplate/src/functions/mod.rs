@@ -10,18 +10,25 @@ mod arithmetic;
 mod builtin;
 mod call;
 mod cases;
+mod certificates;
 mod compare;
+mod dates;
 mod dicts;
 mod encodings;
 mod escapes;
 mod helm;
+mod keys;
 mod lists;
 mod logic;
 mod merge;
+mod passwords;
 mod paths;
+mod random;
 mod regexes;
 mod serial;
 mod strings;
+mod toml;
+mod urls;
 mod versions;
 mod words;
 
@@ -37,19 +44,26 @@ static FAMILIES: &[&[Function]] = &[
     arithmetic::FUNCTIONS,
     builtin::FUNCTIONS,
     cases::FUNCTIONS,
+    certificates::FUNCTIONS,
     compare::FUNCTIONS,
+    dates::FUNCTIONS,
     dicts::FUNCTIONS,
     encodings::FUNCTIONS,
     escapes::FUNCTIONS,
     helm::FUNCTIONS,
+    keys::FUNCTIONS,
     lists::FUNCTIONS,
     logic::FUNCTIONS,
     merge::FUNCTIONS,
+    passwords::FUNCTIONS,
     paths::FUNCTIONS,
+    random::FUNCTIONS,
     regexes::FUNCTIONS,
     serial::FUNCTIONS,
     signature::SPECIAL_FORMS,
     strings::FUNCTIONS,
+    toml::FUNCTIONS,
+    urls::FUNCTIONS,
     versions::FUNCTIONS,
     words::FUNCTIONS,
 ];

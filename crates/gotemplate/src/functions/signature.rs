@@ -158,6 +158,9 @@ pub struct Int(pub i64);
 /// A value without marks, which takes those of the inputs throughout.
 pub struct Fresh(pub Value);
 
+/// The same for a string.
+pub struct FreshText(pub Value);
+
 /// A string, already as a value since it may not be UTF-8.
 pub struct StringValue(pub Value);
 
@@ -183,6 +186,7 @@ results! {
     String, true, |string, inputs| Text::new(string, inputs.clone()).into();
     Vec<u8>, true, |bytes, inputs| Value::string_of_bytes(&bytes, inputs.clone());
     Fresh, false, |fresh, inputs| fresh.0.stamped(inputs);
+    FreshText, true, |fresh, inputs| fresh.0.stamped(inputs);
     Text, true, |text, inputs| Value::from(text).flagged(inputs);
     StringValue, true, |string, inputs| string.0.flagged(inputs);
     Value, false, |value, inputs| value.flagged(inputs);
