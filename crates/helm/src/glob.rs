@@ -2,13 +2,11 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
+/// Nearly every real pattern has at most one wildcard, and compiling the twenty of a usual `.helmignore`
+/// would take longer than rendering the chart.
 pub(crate) enum Glob {
-    /// At most one `*`, and nothing else special. Nearly every real pattern is so, and compiling the
-    /// twenty of a usual `.helmignore` would take longer than rendering the chart.
-    Plain {
-        before: String,
-        after: Option<String>,
-    },
+    Exact(String),
+    OneWildcard { before: String, after: String, crosses_folders: bool },
     Compiled(GlobMatcher),
 }
 
@@ -20,10 +18,15 @@ impl Glob {
 
     /// A pattern of `.Files.Glob`, with `{a,b}`, and with `**` for anything, even inside a name.
     pub fn of_files(pattern: &str) -> Option<Glob> {
-        if !pattern.contains(['?', '[', '{', '\\']) && pattern.matches('*').count() <= 1 {
-            let (before, after) =
-                pattern.split_once('*').map_or((pattern, None), |(a, b)| (a, Some(b.into())));
-            return Some(Glob::Plain { before: before.to_owned(), after });
+        let is_plain = |text: &str| !text.contains(['*', '?', '[', '{', '\\']);
+        if is_plain(pattern) {
+            return Some(Glob::Exact(pattern.to_owned()));
+        }
+        let crosses_folders = pattern.contains("**");
+        if let Some((before, after)) = pattern.split_once(if crosses_folders { "**" } else { "*" })
+            && (is_plain(before) && is_plain(after))
+        {
+            return Some(Glob::OneWildcard { before: before.into(), after: after.into(), crosses_folders });
         }
         let glob = GlobBuilder::new(&pattern.replace("**", "{*,*/**/*}"))
             .literal_separator(true)
@@ -35,11 +38,11 @@ impl Glob {
 
     pub fn matches(&self, path: &str) -> bool {
         match self {
-            Glob::Plain { before, after: None } => path == before,
-            Glob::Plain { before, after: Some(after) } => path
+            Glob::Exact(exact) => path == exact,
+            Glob::OneWildcard { before, after, crosses_folders } => path
                 .strip_prefix(before)
                 .and_then(|rest| rest.strip_suffix(after))
-                .is_some_and(|middle| !middle.contains('/')),
+                .is_some_and(|middle| *crosses_folders || !middle.contains('/')),
             Glob::Compiled(matcher) => matcher.is_match(path),
         }
     }

@@ -75,7 +75,7 @@ impl Stray<'_> {
             let stem = short.trim_end_matches('s');
             let edits = strsim::osa_distance(short, long);
             let is_part = stem.len() >= 3 && long.contains(stem) && stem.len() * 3 > long.len();
-            (is_part || edits <= long.len().div_ceil(4)).then_some(edits)
+            (is_part || edits <= long.len() / 4).then_some(edits)
         };
         let fitting = self.parent.keys().filter(|key| fit(&self.parent.key(key), self.node) >= 0);
         let (_, key) = fitting.filter_map(|key| Some((distance(key)?, key))).min()?;
