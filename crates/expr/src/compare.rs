@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use tfvalues_source::{Mark, Text};
 
-use crate::{Kind, Type, Value};
+use crate::functions::general;
+use crate::{Kind, Number, SequenceKind, Value};
 
 impl Value {
     /// Terraform's `==`, or `None` if the answer depends on something unknown.
@@ -101,40 +102,55 @@ fn rank(value: &Value) -> u8 {
     }
 }
 
-/// go-cty orders a set of collections by the text that it hashes them with.
+/// go-cty orders a set of collections by the text that it hashes them with, which has ten digits of a number.
 fn sort_key(value: &Value) -> String {
     let mut key = String::new();
     if rank(value) == 3 {
-        write_hash_text(value, &mut key);
+        write_hash_text(value, |number| general(number, Some(10)), &mut key);
+        key.push_str(&identity(value));
     }
     key
 }
 
-pub(crate) fn write_hash_text(value: &Value, out: &mut String) {
-    let members = |out: &mut String, brackets: [char; 2]| {
-        out.push(brackets[0]);
-        for member in value.stored() {
-            write_hash_text(member, out);
-            out.push(';');
-        }
-        out.push(brackets[1]);
+/// A text that two known values of one type share only if they are equal.
+pub(crate) fn identity(value: &Value) -> String {
+    let mut identity = String::new();
+    write_hash_text(
+        value,
+        |number| if number.is_zero() { "0".to_owned() } else { number.to_string() },
+        &mut identity,
+    );
+    identity
+}
+
+fn write_hash_text(value: &Value, spell: fn(&Number) -> String, out: &mut String) {
+    let brackets = match &value.kind {
+        Kind::Null(_) => return out.push('~'),
+        Kind::Unknown(..) => return out.push('?'),
+        Kind::Bool(bool) => return out.push(if *bool { 'T' } else { 'F' }),
+        Kind::Number(number) => return out.push_str(&spell(number)),
+        Kind::String(text) => return write_quoted(text, out),
+        Kind::Mapping(mapping) if mapping.element.is_some() => ['{', '}'],
+        Kind::Sequence(sequence) if sequence.kind != SequenceKind::Tuple => ['[', ']'],
+        _ => ['<', '>'],
     };
-    match &value.kind {
-        Kind::Null(_) => out.push('~'),
-        Kind::Unknown(..) => out.push('?'),
-        Kind::Bool(bool) => out.push(if *bool { 'T' } else { 'F' }),
-        Kind::Number(number) => out.push_str(&number.to_string()),
-        Kind::String(text) => _ = write!(out, "{:?}", text.as_str()),
-        Kind::Mapping(mapping) if mapping.element.is_some() => {
-            out.push('{');
-            for (key, member) in &mapping.entries {
-                _ = write!(out, "{:?}:", key.as_str());
-                write_hash_text(member, out);
-                out.push(';');
-            }
-            out.push('}');
+    let mut keys = value
+        .as_mapping()
+        .filter(|mapping| mapping.element.is_some())
+        .into_iter()
+        .flat_map(|map| map.entries.keys());
+    out.push(brackets[0]);
+    for member in value.stored() {
+        if let Some(key) = keys.next() {
+            write_quoted(key, out);
+            out.push(':');
         }
-        Kind::Sequence(_) if !matches!(value.ty(), Type::Tuple(_)) => members(out, ['[', ']']),
-        _ => members(out, ['<', '>']),
+        write_hash_text(member, spell, out);
+        out.push(';');
     }
+    out.push(brackets[1]);
+}
+
+fn write_quoted(text: &Text, out: &mut String) {
+    _ = write!(out, "{:?}", text.as_str());
 }

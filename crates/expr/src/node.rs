@@ -1,7 +1,7 @@
 //! To and from the plain tree.
 
 use tfvalues_data::{self as data, Node};
-use tfvalues_source::{Mark, Reason};
+use tfvalues_source::{Mark, Origin, Reason};
 
 use crate::value::collect_entries;
 use crate::{Kind, Number, Value};
@@ -37,8 +37,8 @@ impl Value {
 
     /// The tree as tuples and objects, as `jsondecode` gives them.
     pub fn from_node(node: &Node) -> Value {
-        // Each member already holds the hops and flags that its container would pass on.
-        let container = Mark::at(node.mark.span());
+        // Each member already holds the hops that its container would pass on.
+        let container = Mark { origin: Origin::at(node.mark.span()), ..node.mark };
         let mark = node.mark.clone();
         match &node.value {
             data::Value::Null => Value::null(mark),

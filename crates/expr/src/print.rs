@@ -16,19 +16,38 @@ impl Value {
     pub fn to_hcl(&self, indent: usize) -> Text {
         Printer::print(self, Some(indent))
     }
+
+    /// The value as HCL's own writer lays it out, for `provider::terraform::encode_expr`.
+    pub(crate) fn to_generated_hcl(&self) -> Text {
+        let mut printer = Printer { text: TextBuilder::new(), generated: true };
+        printer.value(self, Some(0));
+        printer.text.finish()
+    }
+
+    /// The entries of an object as the attributes of a file, in the same layout.
+    pub(crate) fn to_generated_tfvars(&self) -> Text {
+        let mut printer = Printer { text: TextBuilder::new(), generated: true };
+        printer.lines(&self.entries().unwrap_or_default(), 0);
+        printer.punctuation("\n");
+        printer.text.finish().select(|text| &text[1..])
+    }
 }
 
-struct Printer(TextBuilder);
+struct Printer {
+    text: TextBuilder,
+    /// Whether the members of a list share its lines, as in `[{`.
+    generated: bool,
+}
 
 impl Printer {
     fn print(value: &Value, indent: Option<usize>) -> Text {
-        let mut printer = Printer(TextBuilder::new());
+        let mut printer = Printer { text: TextBuilder::new(), generated: false };
         printer.value(value, indent);
-        printer.0.finish()
+        printer.text.finish()
     }
 
     fn punctuation(&mut self, text: &str) {
-        self.0.push_str(text, &Mark::NONE);
+        self.text.push_str(text, &Mark::NONE);
     }
 
     fn new_line(&mut self, indent: usize) {
@@ -37,11 +56,11 @@ impl Printer {
 
     fn value(&mut self, value: &Value, indent: Option<usize>) {
         match &value.kind {
-            Kind::Null(_) => self.0.push_str("null", &value.mark),
-            Kind::Bool(bool) => self.0.push_str(&bool.to_string(), &value.mark),
-            Kind::Number(number) => self.0.push_str(&number.to_string(), &value.mark),
+            Kind::Null(_) => self.text.push_str("null", &value.mark),
+            Kind::Bool(bool) => self.text.push_str(&bool.to_string(), &value.mark),
+            Kind::Number(number) => self.text.push_str(&number.to_string(), &value.mark),
             Kind::String(text) => self.string(text),
-            Kind::Unknown(unknown, _) => self.0.push_hole(unknown.clone(), &value.mark),
+            Kind::Unknown(unknown, _) => self.text.push_hole(unknown.clone(), &value.mark),
             _ if value.stored().next().is_none() => {
                 self.punctuation(if value.as_mapping().is_some() { "{}" } else { "[]" })
             }
@@ -56,7 +75,7 @@ impl Printer {
     fn sequence(&mut self, items: &[Value], indent: Option<usize>) {
         self.punctuation("[");
         for (position, item) in items.iter().enumerate() {
-            match indent {
+            match indent.filter(|_| !self.generated) {
                 Some(indent) => {
                     self.new_line(indent + 2);
                     self.value(item, Some(indent + 2));
@@ -64,16 +83,18 @@ impl Printer {
                 }
                 None => {
                     self.punctuation(if position == 0 { "" } else { ", " });
-                    self.value(item, None);
+                    self.value(item, indent);
                 }
             }
         }
-        indent.inspect(|&indent| self.new_line(indent));
+        if let (Some(indent), false) = (indent, self.generated) {
+            self.new_line(indent);
+        }
         self.punctuation("]");
     }
 
     fn mapping(&mut self, entries: &[(Text, Value)], indent: Option<usize>) {
-        let entries: Vec<_> = entries.iter().map(|(key, value)| (key_text(key), value)).collect();
+        let entries: Vec<_> = entries.iter().map(|(key, value)| (key_text(key), value.clone())).collect();
         let Some(indent) = indent else {
             for (position, (key, value)) in entries.iter().enumerate() {
                 self.punctuation(if position == 0 { "{ " } else { ", " });
@@ -82,21 +103,25 @@ impl Printer {
             return self.punctuation(" }");
         };
         self.punctuation("{");
+        self.lines(&entries, indent + 2);
+        self.new_line(indent);
+        self.punctuation("}");
+    }
+
+    fn lines(&mut self, entries: &[(Text, Value)], indent: usize) {
         // `terraform fmt` aligns the equals signs of neighbouring attributes that each take one line.
         for group in entries.chunk_by(|(_, a), (_, b)| !takes_lines(a) && !takes_lines(b)) {
             let width = |key: &Text| key.as_str().chars().count();
             let widest = group.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
             for (key, value) in group {
-                self.new_line(indent + 2);
-                self.entry(key, widest - width(key), value, Some(indent + 2));
+                self.new_line(indent);
+                self.entry(key, widest - width(key), value, Some(indent));
             }
         }
-        self.new_line(indent);
-        self.punctuation("}");
     }
 
     fn entry(&mut self, key: &Text, padding: usize, value: &Value, indent: Option<usize>) {
-        self.0.push(key);
+        self.text.push(key);
         self.punctuation(&" ".repeat(padding));
         self.punctuation(" = ");
         self.value(value, indent);
@@ -106,8 +131,8 @@ impl Printer {
         self.punctuation("\"");
         for piece in text.pieces() {
             match piece.hole {
-                Some(_) => self.0.push_piece(&piece),
-                None => self.0.push_str(&escaped(text.as_str(), &piece), &piece.mark()),
+                Some(_) => self.text.push_piece(&piece),
+                None => self.text.push_str(&escaped(text.as_str(), &piece), &piece.mark()),
             }
         }
         self.punctuation("\"");

@@ -1,12 +1,12 @@
 //! What a container knows of everything below it, so that no operation has to walk a value to ask.
 
-use tfvalues_source::Mark;
+use tfvalues_source::{Mark, Origin, Text};
 
 use crate::value::Entries;
-use crate::{Kind, Value};
+use crate::{Kind, Type, Value};
 
 /// What one value costs in memory, in bytes, apart from its text.
-const VALUE_WEIGHT: usize = 64;
+pub(crate) const VALUE_WEIGHT: usize = 64;
 
 /// Terraform's own marks. They cover whole values, where [`Mark::secret`] covers only what must be masked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,23 +63,50 @@ impl Summary {
     }
 }
 
+/// Each range of a text costs about as much as a value.
+pub(crate) fn text_weight(text: &Text) -> usize {
+    text.len() + VALUE_WEIGHT * text.pieces().count()
+}
+
 impl Value {
     pub(crate) fn summary(&self) -> Summary {
         let none = Summary::default();
         let below = match &self.kind {
             Kind::Sequence(sequence) => sequence.summary,
             Kind::Mapping(mapping) => mapping.summary,
-            Kind::String(text) => Summary { unknown: text.has_holes(), weight: text.len(), ..none },
-            Kind::Unknown(_, ty) => Summary { unknown: true, untyped: ty.has_any(), ..none },
+            Kind::String(text) => Summary { unknown: text.has_holes(), weight: text_weight(text), ..none },
+            Kind::Unknown(_, ty) => Summary { unknown: true, untyped: ty.contains(Type::is_any), ..none },
             _ => none,
         };
         Summary {
             secret: below.secret || self.mark.secret,
             guess: below.guess || self.mark.guess,
-            taint: below.taint.or(self.taint),
+            taint: below.taint.or(self.own_taint()),
             weight: below.weight.saturating_add(VALUE_WEIGHT),
             ..below
         }
+    }
+
+    /// The marks that Terraform has on this very value, leaving its members aside.
+    pub(crate) fn own_taint(&self) -> Taint {
+        Taint { sensitive: self.taint.sensitive || self.mark.secret, ..self.taint }
+    }
+
+    /// This result of an operation on `input`, with the flags of that but not its origin.
+    pub(crate) fn resting_on(self, input: &Value) -> Value {
+        self.flagged(&input.mark).tainted(input.own_taint())
+    }
+
+    pub(crate) fn flagged(self, flags: &Mark) -> Value {
+        if flags.secret || flags.guess {
+            self.inheriting(&Mark { origin: Origin::NONE, ..*flags })
+        } else {
+            self
+        }
+    }
+
+    pub(crate) fn guessed_if(self, guess: bool) -> Value {
+        self.flagged(&Mark { guess, ..Mark::NONE })
     }
 
     /// Its mark with the flags of everything in it: the mark of a result computed from all of it.

@@ -10,9 +10,11 @@ use crate::Value;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Type {
-    /// `any` in a constraint; in a value, a type that is not decided.
+    /// `any` in a constraint, and the type of the literal `null`.
     #[default]
     Any,
+    /// A type that Terraform will know and we do not, such as that of a resource's attribute.
+    Unknown,
     Bool,
     Number,
     String,
@@ -60,16 +62,49 @@ impl Type {
     }
 
     pub fn is_any(&self) -> bool {
-        matches!(self, Type::Any)
+        matches!(self, Type::Any | Type::Unknown)
     }
 
-    /// Whether any part of it is not decided.
-    pub(crate) fn has_any(&self) -> bool {
+    /// Whether `test` holds for this type or any inside it.
+    pub(crate) fn contains(&self, test: fn(&Type) -> bool) -> bool {
+        test(self) || self.members().any(|member| member.contains(test))
+    }
+
+    pub(crate) fn members(&self) -> impl Iterator<Item = &Type> {
+        let (elements, attributes) = match self {
+            Type::Tuple(elements) => (&**elements, None),
+            Type::Object(attributes) => (&[][..], Some(attributes.values())),
+            _ => (&[][..], None),
+        };
+        self.element()
+            .into_iter()
+            .chain(elements)
+            .chain(attributes.into_iter().flatten().map(|attribute| &attribute.ty))
+    }
+
+    /// The type with `leaf` for each `any` in it, and with no attribute optional.
+    pub(crate) fn plain(&self, leaf: &Type) -> Type {
         match self {
-            Type::Tuple(elements) => elements.iter().any(Type::has_any),
-            Type::Object(attributes) => attributes.values().any(|attribute| attribute.ty.has_any()),
-            _ => self.is_any() || self.element().is_some_and(Type::has_any),
+            Type::Any => leaf.clone(),
+            Type::List(element) => Type::list(element.plain(leaf)),
+            Type::Set(element) => Type::set(element.plain(leaf)),
+            Type::Map(element) => Type::map(element.plain(leaf)),
+            Type::Tuple(elements) => {
+                Type::Tuple(elements.iter().map(|element| element.plain(leaf)).collect())
+            }
+            Type::Object(attributes) => Type::object(
+                attributes.iter().map(|(name, attribute)| (name.clone(), attribute.ty.plain(leaf))),
+            ),
+            other => other.clone(),
         }
+    }
+
+    pub(crate) fn is_sequence(&self) -> bool {
+        matches!(self, Type::List(_) | Type::Set(_) | Type::Tuple(_))
+    }
+
+    pub(crate) fn is_mapping(&self) -> bool {
+        matches!(self, Type::Map(_) | Type::Object(_))
     }
 
     pub fn is_primitive(&self) -> bool {
@@ -87,7 +122,7 @@ impl Type {
     /// Its kind for a message: "a string", "a list".
     pub fn describe(&self) -> &'static str {
         match self {
-            Type::Any => "a value of any type",
+            Type::Any | Type::Unknown => "a value of any type",
             Type::Bool => "a bool",
             Type::Number => "a number",
             Type::String => "a string",
@@ -104,7 +139,7 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Type::Any => f.write_str("any"),
+            Type::Any | Type::Unknown => f.write_str("any"),
             Type::Bool => f.write_str("bool"),
             Type::Number => f.write_str("number"),
             Type::String => f.write_str("string"),

@@ -68,8 +68,16 @@ impl Sequence {
     }
 }
 
+impl Mapping {
+    /// What an open object has under a key that is not among its entries.
+    pub(crate) fn unlisted(&self, key: &str) -> Option<Value> {
+        let unknown = naming_attribute(self.open.as_ref()?, key);
+        Some(Value::unknown_of(self.element.clone().unwrap_or_default(), unknown, Mark::NONE))
+    }
+}
+
 impl Value {
-    fn new(kind: Kind, mark: Mark) -> Value {
+    pub(crate) fn new(kind: Kind, mark: Mark) -> Value {
         Value { kind, mark, taint: Taint::default() }
     }
 
@@ -103,7 +111,15 @@ impl Value {
     }
 
     pub fn unknown_of(ty: Type, unknown: Unknown, mark: Mark) -> Value {
-        Value::new(Kind::Unknown(unknown, ty), mark)
+        Value::new(Kind::Unknown(unknown, ty.plain(&Type::Unknown)), mark)
+    }
+
+    /// A result of this type that is not known, but is certainly not null.
+    pub(crate) fn pending(ty: Type, unknown: Unknown, mark: Mark) -> Value {
+        match ty {
+            Type::String => Value::string(Text::hole(unknown, mark)),
+            _ => Value::unknown_of(ty, unknown, mark),
+        }
     }
 
     /// An unknown of any type with one cause, which was read at `span`.
@@ -149,7 +165,7 @@ impl Value {
         Value::new(Kind::Mapping(Arc::new(Mapping { element, open, entries, summary })), mark)
     }
 
-    /// Its type. That of an open object is not decided.
+    /// Its type. That of an open object is not known.
     pub fn ty(&self) -> Type {
         match &self.kind {
             Kind::Null(ty) | Kind::Unknown(_, ty) => ty.clone(),
@@ -163,7 +179,7 @@ impl Value {
             },
             Kind::Mapping(mapping) => match (&mapping.element, &mapping.open) {
                 (Some(element), _) => Type::map(element.clone()),
-                (None, Some(_)) => Type::Any,
+                (None, Some(_)) => Type::Unknown,
                 (None, None) => {
                     Type::object(mapping.entries.iter().map(|(key, value)| (key.clone(), value.ty())))
                 }
@@ -175,7 +191,7 @@ impl Value {
     pub fn describe(&self) -> &'static str {
         match &self.kind {
             Kind::Null(_) => "null",
-            Kind::Unknown(_, Type::Any) => "an unknown value",
+            Kind::Unknown(_, Type::Unknown) => "an unknown value",
             Kind::Mapping(mapping) if mapping.element.is_none() => "an object",
             _ => self.ty().describe(),
         }
@@ -207,6 +223,14 @@ impl Value {
         if let Kind::String(text) = &self.kind { Some(text) } else { None }
     }
 
+    /// The text of a string, or a hole for an unknown.
+    pub fn to_text(&self) -> Option<Text> {
+        match &self.kind {
+            Kind::Unknown(unknown, _) => Some(Text::hole(unknown.clone(), self.mark.clone())),
+            _ => self.as_text().cloned(),
+        }
+    }
+
     /// The string, if this is one and has no holes.
     pub fn as_str(&self) -> Option<&str> {
         self.as_text()?.known()
@@ -218,6 +242,10 @@ impl Value {
 
     pub fn as_mapping(&self) -> Option<&Mapping> {
         if let Kind::Mapping(mapping) = &self.kind { Some(mapping) } else { None }
+    }
+
+    pub(crate) fn is_unsettled(&self) -> bool {
+        self.as_sequence().is_some_and(Sequence::is_unsettled)
     }
 
     pub fn is_set(&self) -> bool {
@@ -238,11 +266,10 @@ impl Value {
     /// A member of an object or map. An open object has every attribute, if only as an unknown.
     pub fn get(&self, key: &str) -> Option<Value> {
         let mapping = self.as_mapping()?;
-        if let Some(member) = mapping.entries.get(key) {
-            return Some(member.within(self));
+        match mapping.entries.get(key) {
+            Some(member) => Some(member.within(self)),
+            None => Some(mapping.unlisted(key)?.within(self)),
         }
-        let unknown = naming_attribute(mapping.open.as_ref()?, key);
-        Some(Value::unknown_of(mapping.element.clone().unwrap_or_default(), unknown, Mark::NONE).within(self))
     }
 
     /// Why this very value is not wholly known, leaving its members aside.
@@ -278,6 +305,9 @@ impl Value {
 
     /// This value with the hops and flags of `mark` added.
     pub fn inheriting(&self, mark: &Mark) -> Value {
+        if !mark.passes_on() && !self.mark.span().is_none() {
+            return self.clone();
+        }
         let kind = match &self.kind {
             Kind::String(text) => Kind::String(text.within(mark)),
             Kind::Unknown(unknown, ty) => Kind::Unknown(unknown.within(&mark.origin), ty.clone()),
