@@ -31,7 +31,7 @@ fn entry(variable: &Variable) -> String {
 /// A value that shows the whole shape of a type.
 fn placeholder(ty: &Type) -> Value {
     match ty {
-        Type::Any | Type::String => Value::string(""),
+        Type::Any | Type::Unknown | Type::String => Value::string(""),
         Type::Bool => Value::bool(false, Mark::NONE),
         Type::Number => Value::number(0_i64, Mark::NONE),
         Type::List(element) | Type::Set(element) => Value::tuple([placeholder(element)], Mark::NONE),
