@@ -43,7 +43,7 @@ rule! {
     /// The limits on instances, module calls and chains of references are far above real use, so the
     /// usual cause is a mistake, such as a `count` computed from the wrong number. What lies past the
     /// limit is not checked.
-    pub CONFIGURATION_LIMIT = Error("configuration-limit");
+    pub CONFIGURATION_LIMIT = Warning("configuration-limit");
 
     /// Notes a remote module that has not been downloaded, or not at the version asked for.
     ///

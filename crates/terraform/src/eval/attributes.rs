@@ -155,12 +155,16 @@ fn configured_member(value: &Value, key: &Value) -> Option<Value> {
     }
 }
 
+fn secrecy_of(value: &Value) -> Mark {
+    Mark { secret: value.has_secret(), ..Mark::NONE }
+}
+
 /// A recorded value, with the changes that the next apply will make to it.
 fn refreshed(recorded: &Value, configured: &Value) -> Value {
     let mark = Mark::at(configured.mark.span());
     if let (Some(old), Some(new)) = (recorded.items(), configured.items())
         && old.len() == new.len()
-        && new.iter().all(|block| block.as_mapping().is_some())
+        && (!configured.is_known() || recorded.has_secret())
     {
         return Value::tuple(old.iter().zip(&new).map(|(old, new)| refreshed(old, new)), mark);
     }
@@ -174,8 +178,8 @@ fn refreshed(recorded: &Value, configured: &Value) -> Value {
             });
             Value::object(kept.chain(new), mark)
         }
-        _ if !configured.is_known() => recorded.clone(),
-        _ if configured.mark.guess && configured.equals(recorded) == Some(true) => recorded.clone(),
-        _ => configured.inheriting(&Mark { secret: recorded.has_secret(), ..Mark::NONE }),
+        _ if !configured.is_known() => recorded.inheriting(&secrecy_of(configured)),
+
+        _ => configured.inheriting(&secrecy_of(recorded)),
     }
 }

@@ -27,7 +27,7 @@ impl Evaluator {
         match member.block.label(0)? {
             "template_file" => source.render(&source.argument("template", &Type::String)?),
             "utils_deep_merge_yaml" => source.deep_merge(
-                |text| yaml::decode(text, yaml::Dialect::Terraform).ok(),
+                |text| yaml::decode(text, yaml::Dialect::Kubernetes).ok(),
                 |node| yaml::encode(node, yaml::Style::Helm),
             ),
             "utils_deep_merge_json" => source.deep_merge(

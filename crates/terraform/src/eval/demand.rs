@@ -101,9 +101,12 @@ impl Stack {
     /// The cycle from `height` to the top. It is told from its first place in the source, wherever it was entered.
     fn cycle(&self, height: usize) -> Diagnostic {
         let frames = self.frames.borrow();
-        let mut members: Vec<&Frame> = frames.iter().skip(height).collect();
-        // An attribute and the argument that configures it have one name.
-        members.dedup_by_key(|frame| frame.address());
+        let ring = frames.get(height..).unwrap_or_default();
+        // An attribute and the argument that configures it have one name, and are listed once.
+        let is_listed = |(frame, next): &(&Frame, &Frame)| frame.address() != next.address();
+        let links = ring.iter().zip(ring.iter().cycle().skip(1));
+        let mut members: Vec<&Frame> = links.filter(is_listed).map(|(frame, _)| frame).collect();
+        members.extend(ring.last().filter(|_| members.is_empty()));
         let first = (0..members.len()).min_by_key(|at| (members[*at].span.blame_rank(), members[*at].span));
         members.rotate_left(first.unwrap_or(0));
         let mut names: Vec<String> = members.iter().take(MAX_LISTED).map(|frame| frame.address()).collect();

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tfvalues_expr::{Host, Reference, Resolved, Scope, Type, Value, convert};
-use tfvalues_hcl::{Block, Expr};
-use tfvalues_source::{Diagnostic, Mark, Reason, Span, Step, Text, nearest, normalize};
+use tfvalues_hcl::{Block, Expr, ExprKind};
+use tfvalues_source::{Diagnostic, Mark, Reason, Severity, Span, Step, Text, nearest, normalize};
 
 use super::demand::joined;
 use super::expansion::{Expansion, Extent, Member, Repetition};
@@ -48,10 +48,31 @@ impl<'a> Context<'a> {
     /// The value of the expression that defines `name`. If it fails, that is reported and it is unknown.
     pub fn value(&self, expr: &Expr, name: &str) -> Value {
         let (value, awaits_caller) = self.evaluator.stack.apart(|| {
-            tfvalues_expr::evaluate(expr, self).unwrap_or_else(|error| self.fail(*error, name, expr.span))
+            tfvalues_expr::evaluate(expr, self).unwrap_or_else(|error| {
+                match self.is_of_a_fixed_path(&error, expr) {
+                    true => self.evaluator.stack.apart(|| self.fail(*error, name, expr.span)).0,
+                    false => self.fail(*error, name, expr.span),
+                }
+            })
         });
         self.evaluator.stack.note_awaits_caller(awaits_caller);
         value
+    }
+
+    /// Whether an error is about a file whose path no caller could change, whatever else `expr` has read.
+    fn is_of_a_fixed_path(&self, error: &Diagnostic, expr: &Expr) -> bool {
+        let mut path = None;
+        expr.walk(&mut |inner| match &inner.kind {
+            ExprKind::Call(call)
+                if call.name.text.contains("file") && inner.span.contains(error.label.span) =>
+            {
+                path = call.arguments.first();
+            }
+            _ => {}
+        });
+        path.filter(|_| error.rule == &tfvalues_expr::rules::UNREADABLE_FILE).is_some_and(|path| {
+            matches!(self.evaluator.stack.apart(|| tfvalues_expr::evaluate(path, self)), (Ok(_), false))
+        })
     }
 
     /// Reports why `name` has no value, and gives the unknown that takes its place.
@@ -59,7 +80,7 @@ impl<'a> Context<'a> {
         error.addresses.extend(self.member.map(|member| member.address.to_string()));
         // The content of a block that may not exist proves nothing.
         let is_guess = self.iterators.iter().any(|(_, iterator)| iterator.mark.guess);
-        let cap = if is_guess { tfvalues_source::Severity::Warning } else { error.severity };
+        let cap = if is_guess { Severity::Warning } else { error.severity };
         self.evaluator.report(error.at_most(cap), self.status());
         self.failed(name, span)
     }

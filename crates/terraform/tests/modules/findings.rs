@@ -63,6 +63,8 @@ fn a_cycle_is_listed_once_from_its_first_line() {
         "`local.a` depends on itself: local.a → t.this.name → local.b → local.a"
     );
     assert_eq!(only.related.len(), 2);
+    let itself = Project::new("resource \"t\" \"this\" { name = t.this.name }");
+    assert_eq!(itself.findings(), ["error reference-cycle main.tf:1"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod project;
 
 mod charts;
+mod modules;
 
 use project::{BINARY, Project, Run};
 
