@@ -25,6 +25,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tfvalu
 STATEFUL_ADMISSION = (
     "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
 )
+DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 Json = Any
 
 
@@ -58,6 +59,9 @@ class Client:
     def get(self, path: str) -> Json:
         status, body = self.request("GET", path)
         return json.loads(body) if status == 200 else {}
+
+    def api_versions(self) -> list[str]:
+        return ["v1"] + [each["groupVersion"] for group in self.get("/apis")["groups"] for each in group["versions"]]
 
     def resources(self, api_version: str) -> dict[str, Json]:
         """The resources of one API version, by kind."""
@@ -94,16 +98,18 @@ class Client:
         # A name is found to be taken only after the object has passed validation.
         return None if status < 300 or status == 409 else json.loads(body)["message"]
 
-    @contextmanager
-    def defining(self, definitions: list[Json]) -> Iterator[None]:
-        """Serves these CustomResourceDefinitions for a while."""
-        home = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-        made = [each for each in definitions if self.request("POST", home, each)[0] < 300]
+    def define(self, definitions: list[Json]) -> list[Json]:
+        """Creates CustomResourceDefinitions, and gives those that the server took."""
+        made = [each for each in definitions if self.request("POST", DEFINITIONS, each)[0] < 300]
         self.await_kinds(made, served=True)
-        yield
-        for definition in made:
-            self.request("DELETE", f"{home}/{definition['metadata']['name']}")
-        self.await_kinds(made, served=False)
+        # For its first five seconds a new kind makes each request wait for two.
+        time.sleep(5 if made else 0)
+        return made
+
+    def forget(self, definitions: list[Json]) -> None:
+        for definition in definitions:
+            self.request("DELETE", f"{DEFINITIONS}/{definition['metadata']['name']}")
+        self.await_kinds(definitions, served=False)
 
     def await_kinds(self, definitions: list[Json], served: bool) -> None:
         for spec in (definition["spec"] for definition in definitions):

@@ -7,28 +7,16 @@ Each line of the files in crates/data/tests/data is a case. Its inputs are kept 
 import base64
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lib"))
+from real_stack import helm_answers
+
 DATA = Path(__file__).resolve().parents[2] / "crates/data/tests/data"
 Case = dict[str, Any]
-
-
-def ask_helm(inputs: list[Case], pipeline: str) -> list[str]:
-    """What `pipeline` gives for each case's text."""
-    with tempfile.TemporaryDirectory() as folder:
-        chart = Path(folder)
-        (chart / "templates").mkdir()
-        (chart / "Chart.yaml").write_text("apiVersion: v2\nname: probe\nversion: 1.0.0\n")
-        (chart / "cases.json").write_text(json.dumps([case["text"] for case in inputs]))
-        (chart / "templates/answers.yaml").write_text(
-            'answers:\n{{- range .Files.Get "cases.json" | fromJsonArray }}\n'
-            f'- "{{{{ {pipeline} | b64enc }}}}"\n{{{{- end }}}}\n'
-        )
-        output = subprocess.run(["helm", "template", chart], check=True, stdout=subprocess.PIPE, text=True).stdout
-    lines = [line[3:-1] for line in output.splitlines() if line.startswith("- ")]
-    return [base64.b64decode(line).decode() for line in lines]
 
 
 def ask_terraform(inputs: list[Case], expression: str) -> list[str | None]:
@@ -45,7 +33,8 @@ def ask_terraform(inputs: list[Case], expression: str) -> list[str | None]:
 def record(name: str, helm: dict[str, str], terraform: dict[str, str]) -> None:
     path = DATA / name
     cases = [json.loads(line) for line in path.read_text().splitlines()]
-    answers: dict[str, list[Any]] = {key: ask_helm(cases, pipeline) for key, pipeline in helm.items()}
+    texts = [case["text"] for case in cases]
+    answers: dict[str, list[Any]] = {key: helm_answers(texts, pipeline) for key, pipeline in helm.items()}
     answers |= {key: ask_terraform(cases, expression) for key, expression in terraform.items()}
     for key, column in answers.items():
         for case, answer in zip(cases, column, strict=True):
@@ -54,9 +43,9 @@ def record(name: str, helm: dict[str, str], terraform: dict[str, str]) -> None:
 
 
 def main() -> None:
-    record("yaml.jsonl", {"helm": "fromYaml . | toJson"}, {"terraform": "jsonencode(yamldecode(case.text))"})
-    record("json.jsonl", {"helm": "fromJson . | toJson"}, {"terraform": "jsonencode(jsondecode(case.text))"})
-    value = 'printf "[%s]" . | fromJsonArray | first'
+    record("yaml.jsonl", {"helm": "fromYaml | toJson"}, {"terraform": "jsonencode(yamldecode(case.text))"})
+    record("json.jsonl", {"helm": "fromJson | toJson"}, {"terraform": "jsonencode(jsondecode(case.text))"})
+    value = 'printf "[%s]" | fromJsonArray | first'
     record(
         "writers.jsonl",
         {name: f"{value} | {name}" for name in ["toYaml", "toYamlPretty", "toJson", "toRawJson", "toPrettyJson"]},

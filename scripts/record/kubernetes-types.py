@@ -62,8 +62,7 @@ class Table:
     types: dict[str, dict[str, Entry]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(Entry)))
 
     def read(self, client: Client, minor: int) -> None:
-        groups = client.get("/apis")["groups"]
-        for api_version in ["v1"] + [each["groupVersion"] for group in groups for each in group["versions"]]:
+        for api_version in client.api_versions():
             path = "api/v1" if api_version == "v1" else f"apis/{api_version}"
             schemas = client.get(f"/openapi/v3/{path}")["components"]["schemas"]
             for name, schema in schemas.items():

@@ -11,7 +11,7 @@ use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Segment, Text, text};
 
 use crate::table::{Member, Type};
-use crate::{Expected, Outcome, Problem, ProblemKind, Suggestion, Target};
+use crate::{Availability, Expected, Outcome, Problem, ProblemKind, Suggestion, Target};
 
 /// More problems in one object help nobody.
 const MAX_PROBLEMS: usize = 1_000;
@@ -93,6 +93,9 @@ impl<'a> Field<'a> {
             Type::Map(spelling) => Type::named(spelling),
             _ => member.map_or(Type::Any, Member::definition),
         };
+        // A version without the field drops it, whatever it holds.
+        let is_partial =
+            member.is_some_and(|member| member.minors.availability(self.target()) == Availability::Sometimes);
         let is_open = self.map().is_some_and(|map| map.open.is_some());
         Field(Rc::new(Place {
             parent: Some((self.clone(), Step::Key(key))),
@@ -101,6 +104,7 @@ impl<'a> Field<'a> {
             is_in_open_map: self.0.is_in_open_map || is_open,
             definition,
             member,
+            worst: self.0.worst.max(if is_partial { Outcome::Likely } else { Outcome::Refused }),
             ..*self.0
         }))
     }
@@ -194,6 +198,11 @@ impl<'a> Field<'a> {
 
     pub fn int(&self) -> Option<i64> {
         if let Value::Number(number) = &self.certain()?.value { number.to_i64() } else { None }
+    }
+
+    /// The number, or `default` if the field is unset.
+    pub fn int_or(&self, default: i64) -> Option<i64> {
+        if self.is_unset() { Some(default) } else { self.int() }
     }
 
     pub fn bool(&self) -> Option<bool> {

@@ -2,6 +2,8 @@
 
 use std::net::IpAddr;
 
+use ipnet::IpNet;
+
 pub(crate) struct Format {
     /// It follows "is not".
     pub name: &'static str,
@@ -29,6 +31,10 @@ pub(crate) const DNS_SUBDOMAIN: Format = Format {
     rule: "use at most 253 lower-case letters, digits, `-` and `.`, with a letter or digit at each end of each part",
     accepts: is_subdomain,
 };
+
+/// A DNS name that may end in a dot.
+pub(crate) const ROOTED_NAME: Format =
+    Format { accepts: |value| is_subdomain(value.strip_suffix('.').unwrap_or(value)), ..DNS_SUBDOMAIN };
 
 pub(crate) const HOST: Format = Format {
     name: "a valid host name",
@@ -104,8 +110,11 @@ pub(crate) const IP: Format = Format {
     accepts: |value| ip(value).is_some(),
 };
 
-pub(crate) const CIDR: Format =
-    Format { name: "a CIDR range", rule: "write it like `10.0.0.0/8` or `fd00::/64`", accepts: is_cidr };
+pub(crate) const CIDR: Format = Format {
+    name: "a CIDR range",
+    rule: "write it like `10.0.0.0/8` or `fd00::/64`",
+    accepts: |value| cidr(value).is_some(),
+};
 
 pub(crate) const ABSOLUTE_PATH: Format =
     Format { name: "an absolute path", rule: "start it with `/`", accepts: |value| value.starts_with('/') };
@@ -182,9 +191,7 @@ pub(crate) fn ip(value: &str) -> Option<IpAddr> {
     value.parse().ok().or_else(|| <[u8; 4]>::try_from(octets()?).ok().map(IpAddr::from))
 }
 
-fn is_cidr(value: &str) -> bool {
-    let Some((address, length)) = value.split_once('/') else { return false };
-    let bits = ip(address).map(|address| if address.is_ipv4() { 32 } else { 128 });
-    is_digits(length)
-        && length.parse().ok().zip(bits).is_some_and(|(length, bits): (u32, u32)| length <= bits)
+pub(crate) fn cidr(value: &str) -> Option<IpNet> {
+    let (address, length) = value.split_once('/').filter(|(_, length)| is_digits(length))?;
+    IpNet::new(ip(address)?, length.parse().ok()?).ok()
 }

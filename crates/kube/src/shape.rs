@@ -8,7 +8,7 @@ use tfvalues_source::{Text, text};
 
 use crate::field::Field;
 use crate::table::Type;
-use crate::{Availability, Expected, Outcome, formats, quantity, unknown_field};
+use crate::{Availability, Expected, formats, quantity, unknown_field};
 
 const GO_BASE64: GeneralPurpose = GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
@@ -58,17 +58,19 @@ fn expected(definition: Type) -> Expected {
 fn members(parent: &Field<'_>) {
     for (_, field) in parent.entries() {
         match field.member().map(|member| member.minors.availability(field.target())) {
-            Some(Availability::Always) => check(&field, field.definition()),
-            // The versions without the field drop it, whatever it holds.
-            Some(Availability::Sometimes) => check(&field.at_worst(Outcome::Likely), field.definition()),
+            Some(Availability::Always | Availability::Sometimes) => check(&field, field.definition()),
             Some(Availability::Never) | None => unknown_field::in_struct(&field, parent),
         }
     }
 }
 
+pub(crate) fn decode_base64(encoded: &str) -> Option<Vec<u8>> {
+    GO_BASE64.decode(encoded.replace(['\n', '\r'], "")).ok()
+}
+
 /// The value is never quoted, since it is usually a Secret's.
 pub(crate) fn base64(field: &Field<'_>) {
-    if field.str().is_some_and(|encoded| GO_BASE64.decode(encoded.replace(['\n', '\r'], "")).is_err()) {
+    if field.str().is_some_and(|encoded| decode_base64(encoded).is_none()) {
         field
             .invalid(text![field.name(), " is not valid base64"])
             .detail("encode it, as `b64enc` does")

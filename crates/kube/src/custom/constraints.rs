@@ -82,7 +82,7 @@ fn string(field: &Field<'_>, schema: &Node) {
             .refuse();
     }
     match string_at(schema, &["format"]) {
-        Some("byte") => shape::base64(field),
+        Some("byte") => shape::base64(&field.required()),
         Some("date-time") => {
             field.required().is(&formats::TIME);
         }

@@ -1,17 +1,16 @@
 //! Roles, their bindings and admission webhooks.
 
 use super::{MAX_PORT, metadata};
+use crate::expect::distinct_strings;
 use crate::field::Field;
-use crate::formats::{ABSOLUTE_PATH, DNS_SUBDOMAIN, Format, PATH_SEGMENT};
+use crate::formats::{ABSOLUTE_PATH, DNS_SUBDOMAIN, Format, LABEL_KEY, PATH_SEGMENT, ROOTED_NAME};
 
 const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
 const WEBHOOK_NAME: Format = Format {
     name: "a valid name for a webhook",
     rule: "use a lower-case DNS name of at least three parts, like `check.example.com`",
-    accepts: |name| {
-        (DNS_SUBDOMAIN.accepts)(name.strip_suffix('.').unwrap_or(name)) && name.split('.').count() >= 3
-    },
+    accepts: |name| (ROOTED_NAME.accepts)(name) && name.split('.').count() >= 3,
 };
 
 const WEBHOOK_URL: Format = Format {
@@ -69,7 +68,7 @@ pub(super) fn webhooks(configuration: &Field<'_>) {
     configuration.get("webhooks").unique("name").each(|webhook| {
         webhook.get("name").required().is(&WEBHOOK_NAME);
         webhook.get("sideEffects").required().one_of(&["None", "NoneOnDryRun"]);
-        webhook.get("admissionReviewVersions").required();
+        review_versions(&webhook.get("admissionReviewVersions"));
         webhook.get("timeoutSeconds").within(1..=30);
         for policy in ["failurePolicy", "matchPolicy", "reinvocationPolicy"].map(|key| webhook.get(key)) {
             if policy.member().is_some() {
@@ -80,11 +79,19 @@ pub(super) fn webhooks(configuration: &Field<'_>) {
         metadata::selector(&webhook.get("objectSelector"));
         webhook.get("rules").each(webhook_rule);
         webhook.get("matchConditions").unique("name").each(|condition| {
-            condition.get("name").required();
+            condition.get("name").required().is(&LABEL_KEY);
             condition.get("expression").required();
         });
         webhook_client(&webhook.get("clientConfig"));
     });
+}
+
+fn review_versions(versions: &Field<'_>) {
+    const UNDERSTOOD: &[&str] = &["v1", "v1beta1"];
+    distinct_strings(versions.required().items());
+    if versions.items().all(|version| version.str().is_some_and(|version| !UNDERSTOOD.contains(&version))) {
+        versions.each(|version| version.required().one_of(UNDERSTOOD));
+    }
 }
 
 fn webhook_rule(rule: &Field<'_>) {

@@ -3,7 +3,7 @@
 use tfvalues_source::text;
 
 use crate::field::Field;
-use crate::formats::PATH_SEGMENT;
+use crate::formats::{Format, PATH_SEGMENT};
 use crate::quantity;
 
 /// Each metric type, and the field that it needs.
@@ -15,8 +15,20 @@ const SOURCES: [(&str, &str); 5] = [
     ("External", "external"),
 ];
 
+const GROUPED_VERSION: Format = Format {
+    name: "an API version with a group",
+    rule: "write it like `apps/v1`",
+    accepts: |version| version.contains('/'),
+};
+
 pub(super) fn autoscaler(spec: &Field<'_>) {
-    reference(&spec.get("scaleTargetRef"));
+    let scaled = spec.get("scaleTargetRef");
+    reference(&scaled);
+    if spec.target().is_from(34)
+        && scaled.get("kind").str().is_some_and(|kind| kind != "ReplicationController")
+    {
+        scaled.get("apiVersion").required().is(&GROUPED_VERSION);
+    }
     let (least, most) = (spec.get("minReplicas"), spec.get("maxReplicas"));
     least.at_least(1);
     if least

@@ -5,7 +5,7 @@ use tfvalues_source::text;
 
 use crate::field::Field;
 use crate::formats::{DATA_KEY, LABEL_KEY};
-use crate::{ProblemKind, quantity};
+use crate::{ProblemKind, quantity, shape};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -56,14 +56,20 @@ pub(super) fn secret(object: &Field<'_>) {
         if lacks(key) {
             encoded.get(key).problem(ProblemKind::MissingField, message).related(&kind).by_absence().refuse();
         } else if key.starts_with(".docker") {
-            registry_credentials(&plain.get(key));
+            registry_credentials(&plain.get(key), &encoded.get(key));
         }
     }
 }
 
-fn registry_credentials(file: &Field<'_>) {
-    if file.is_set() && file.str().is_some_and(|text| json::decode(&text.into(), Numbers::Exact).is_err()) {
-        file.invalid(text![file.name(), " is not valid JSON"]).refuse();
+fn registry_credentials(plain: &Field<'_>, encoded: &Field<'_>) {
+    let (file, bytes) = match plain.node() {
+        None if plain.is_unset() => (encoded, encoded.str().and_then(shape::decode_base64)),
+        _ => (plain, plain.str().map(Vec::from)),
+    };
+    if bytes.is_some_and(|bytes| {
+        json::decode(&String::from_utf8_lossy(&bytes).as_ref().into(), Numbers::Exact).is_err()
+    }) {
+        file.invalid(text![file.name(), " does not hold valid JSON"]).refuse();
     }
 }
 

@@ -25,7 +25,7 @@ const ENV_FIELDS: &[&str] = &[
     "status.podIPs",
 ];
 
-pub(super) fn check(container: &Field<'_>, volumes: &Volumes<'_>) {
+pub(super) fn check(container: &Field<'_>, pod: &Field<'_>, volumes: &Volumes<'_>) {
     container.get("name").required().is(&DNS_LABEL);
     container.get("image").required();
     container.get("imagePullPolicy").listed();
@@ -40,13 +40,16 @@ pub(super) fn check(container: &Field<'_>, volumes: &Volumes<'_>) {
         container.get(key).if_set(|field| probe(field, key == "readinessProbe"));
     }
     for key in ["postStart", "preStop"] {
-        container.get("lifecycle").get(key).if_set(hook);
+        container.get("lifecycle").get(key).if_set(|field| hook(field, pod));
     }
 }
 
 pub(super) fn init(container: &Field<'_>) {
     let policy = container.get("restartPolicy");
-    if policy.not_empty().one_of(&["Always", "Never", "OnFailure"]).is_unset() {
+    if policy.target().is_before(34) {
+        policy.not_empty().one_of(&["Always"]);
+    }
+    if policy.is_unset() {
         for key in PROBES.into_iter().chain(["lifecycle"]) {
             container.get(key).forbidden(&policy, "in an init container without `restartPolicy: Always`");
         }
@@ -187,16 +190,30 @@ fn probe(probe: &Field<'_>, is_readiness: bool) {
     }
 }
 
-fn hook(hook: &Field<'_>) {
+fn hook(hook: &Field<'_>, pod: &Field<'_>) {
+    const DEFAULT_GRACE: i64 = 30;
+    let (older, all) = (["exec", "httpGet", "tcpSocket"], ["exec", "httpGet", "tcpSocket", "sleep"]);
+    handler(hook);
     // 1.29 drops `sleep` before it validates.
-    handler(&hook.at_most_one(&["exec", "httpGet", "tcpSocket"]).at_least_one(&[
-        "exec",
-        "httpGet",
-        "tcpSocket",
-        "sleep",
-    ]));
-    if hook.target().is_from(30) {
-        hook.at_most_one(&["exec", "httpGet", "tcpSocket", "sleep"]).get("sleep").get("seconds").at_least(0);
+    hook.at_most_one(if hook.target().is_from(30) { &all } else { &older });
+    hook.at_least_one(if hook.target().is_before(30) { &older } else { &all });
+    if older.iter().all(|key| hook.get(key).is_unset()) {
+        hook.get("sleep").if_set(|sleep| {
+            let (seconds, grace) = (sleep.get("seconds"), pod.get("terminationGracePeriodSeconds"));
+            if sleep.target().is_before(33) {
+                seconds.required().at_least(1);
+            }
+            if seconds
+                .at_least(0)
+                .int()
+                .zip(grace.int_or(DEFAULT_GRACE))
+                .is_some_and(|(seconds, grace)| seconds > grace.max(1))
+            {
+                seconds
+                    .conflict(&grace, "must not exceed the pod's `terminationGracePeriodSeconds`")
+                    .refuse();
+            }
+        });
     }
 }
 

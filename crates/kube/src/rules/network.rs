@@ -118,7 +118,16 @@ fn peer(peer: &Field<'_>) {
         metadata::selector(&peer.at_most_one(&[key, "ipBlock"]).get(key));
     }
     peer.get("ipBlock").if_set(|block| {
-        block.get("cidr").required().is(&CIDR);
-        block.get("except").each(|range| range.required().is(&CIDR));
+        let (whole, range) =
+            (block.get("cidr"), |field: &Field<'_>| formats::cidr(field.required().is(&CIDR).str()?));
+        let outer = range(&whole);
+        block.get("except").each(|part| {
+            if range(part)
+                .zip(outer)
+                .is_some_and(|(inner, outer)| !outer.contains(&inner) || inner.contains(&outer))
+            {
+                part.conflict(&whole, "must be a smaller range inside `cidr`").refuse();
+            }
+        });
     });
 }

@@ -3,7 +3,9 @@
 use super::{container, metadata, scheduling, volume};
 use crate::expect::{distinct, distinct_strings};
 use crate::field::Field;
-use crate::formats::{DNS_LABEL, DNS_SUBDOMAIN, Format, IP, LABEL_KEY, RELATIVE_PATH, SYSCTL_NAME};
+use crate::formats::{
+    DNS_LABEL, DNS_SUBDOMAIN, Format, IP, LABEL_KEY, RELATIVE_PATH, ROOTED_NAME, SYSCTL_NAME,
+};
 
 pub(super) const MAX_ID: i64 = i32::MAX as i64;
 const MAX_NAMESERVERS: usize = 3;
@@ -16,7 +18,7 @@ const UNPADDED_IMAGE: Format = Format {
 
 /// A Pod itself is held to more than a template is.
 pub(super) fn standalone(pod: &Field<'_>) {
-    spec(pod, &[]);
+    spec(pod, None);
     all_containers(pod).for_each(|container| {
         container.get("image").is(&UNPADDED_IMAGE);
     });
@@ -26,12 +28,16 @@ fn all_containers<'a>(pod: &Field<'a>) -> impl Iterator<Item = Field<'a>> + use<
     pod.get("containers").items().chain(pod.get("initContainers").items())
 }
 
-/// `claims` are the lists of further things, each with a `metadata.name`, that a container may mount.
-pub(super) fn spec<'a>(pod: &Field<'a>, claims: &[Field<'a>]) {
+/// `claims` are a StatefulSet's claim templates, which a container may mount too.
+pub(super) fn spec<'a>(pod: &Field<'a>, claims: Option<&Field<'a>>) {
     let volumes = volume::Volumes::check(&pod.get("volumes"), claims);
     pod.get("containers").required();
-    all_containers(pod).for_each(|each| container::check(&each, &volumes));
+    all_containers(pod).for_each(|each| container::check(&each, pod, &volumes));
     pod.get("initContainers").each(container::init);
+    if pod.target().is_before(34) {
+        pod.get("containers")
+            .each(|each| each.get("restartPolicy").forbidden(each, "except in an init container"));
+    }
     distinct_strings(all_containers(pod).map(|container| container.get("name")));
     host_ports(pod);
 
@@ -92,12 +98,12 @@ fn names(pod: &Field<'_>) {
         servers.invalid(format!("a pod may have at most {MAX_NAMESERVERS} name servers")).refuse();
     }
     servers.each(|server| server.required().is(&IP));
-    config.get("searches").each(|domain| domain.required().is(&SEARCH_DOMAIN));
+    let search_domain = if pod.target().is_before(33) { &ROOTED_NAME } else { &RELAXED_DOMAIN };
+    config.get("searches").each(|domain| domain.required().is(search_domain));
     config.get("options").each(|option| option.get("name").required());
 }
 
-/// As relaxed as any version has it.
-const SEARCH_DOMAIN: Format = Format {
+const RELAXED_DOMAIN: Format = Format {
     accepts: |domain| {
         domain == "." || (DNS_SUBDOMAIN.accepts)(&domain.trim_end_matches('.').replace('_', "a"))
     },
@@ -120,8 +126,11 @@ pub(super) fn shared_security(context: &Field<'_>) {
         security_profile(profile);
         profile.get("localhostProfile").is(&RELATIVE_PATH);
     });
-    if context.target().is_from(30) {
-        context.get("appArmorProfile").if_set(security_profile);
+    if !context.target().is_before(30) {
+        context.get("appArmorProfile").if_set(|profile| {
+            security_profile(profile);
+            profile.get("localhostProfile").not_empty();
+        });
     }
 }
 

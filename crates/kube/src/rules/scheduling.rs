@@ -5,7 +5,7 @@ use tfvalues_source::text;
 use super::metadata;
 use crate::expect::distinct;
 use crate::field::Field;
-use crate::formats::{DNS_LABEL, LABEL_KEY, LABEL_VALUE};
+use crate::formats::{DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -57,6 +57,7 @@ fn node_term(term: &Field<'_>) {
     term.get("matchFields").each(|expression| {
         expression.get("key").required().one_of(&["metadata.name"]);
         expression.get("operator").required().one_of(&["In", "NotIn"]);
+        expression.get("values").each(|node| node.required().is(&DNS_SUBDOMAIN));
         single_value(expression);
     });
 }

@@ -6,12 +6,8 @@ use super::{MAX_PORT, metadata, port_number, port_number_or_name};
 use crate::Outcome;
 use crate::expect::{distinct, distinct_strings};
 use crate::field::Field;
-use crate::formats::{CIDR, DNS_LABEL, DNS_SUBDOMAIN, Format, IP, LABEL_KEY};
+use crate::formats::{CIDR, DNS_LABEL, Format, IP, LABEL_KEY, ROOTED_NAME};
 
-const EXTERNAL_NAME: Format = Format {
-    accepts: |name| (DNS_SUBDOMAIN.accepts)(name.strip_suffix('.').unwrap_or(name)),
-    ..DNS_SUBDOMAIN
-};
 const CLUSTER_IP: Format = Format { accepts: |address| address == "None" || (IP.accepts)(address), ..IP };
 const SOURCE_RANGE: Format = Format { accepts: |range| (CIDR.accepts)(range.trim()), ..CIDR };
 
@@ -23,7 +19,7 @@ pub(super) fn service(spec: &Field<'_>) {
     ports(&spec.get("ports"), &kind);
     session_affinity(spec);
     if kind.is_any(&["ExternalName"]) {
-        spec.get("externalName").required().is(&EXTERNAL_NAME);
+        spec.get("externalName").required().is(&ROOTED_NAME);
         for key in ["clusterIP", "ipFamilies", "ipFamilyPolicy"] {
             spec.get(key).forbidden(&kind, "when `type` is `ExternalName`");
         }
@@ -81,7 +77,7 @@ fn node_port(port: &Field<'_>, kind: &Field<'_>) {
         port.forbidden(kind, "when `type` is `ClusterIP`");
     } else if kind.is_any(&["NodePort", "LoadBalancer"]) {
         // A cluster may be set up with another range.
-        port.within(1..=MAX_PORT).at_worst(Outcome::Likely).within(30_000..=32_767);
+        port.at_worst(Outcome::Likely).within(30_000..=32_767);
     }
 }
 
@@ -112,7 +108,7 @@ fn load_balancing(spec: &Field<'_>, kind: &Field<'_>) {
     if is_unused && health.int().is_some_and(|number| number != 0) {
         health.forbidden(&policy, "unless `type` is `LoadBalancer` and `externalTrafficPolicy` is `Local`");
     } else {
-        node_port(&health, kind);
+        node_port(&health.within(0..=MAX_PORT), kind);
     }
     if spec.target().is_from(31) {
         spec.get("trafficDistribution").not_empty().one_of(&[

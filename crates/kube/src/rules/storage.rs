@@ -37,7 +37,12 @@ fn shared(spec: &Field<'_>, amounts: &Field<'_>) {
 pub(super) fn persistent_volume(spec: &Field<'_>) {
     shared(spec, &spec.get("capacity"));
     spec.get("persistentVolumeReclaimPolicy").listed();
-    volume::node_and_network_sources(spec);
+    let members = spec.definition().members().iter();
+    let sources = members
+        .filter(|member| member.definition().title().is_some_and(|title| title.ends_with("VolumeSource")));
+    volume::node_and_network_sources(
+        &spec.exactly_one(&sources.map(|member| member.name).collect::<Vec<_>>()),
+    );
     spec.get("csi").if_set(|csi| csi.get("volumeHandle").required());
     spec.get("nodeAffinity")
         .if_set(|affinity| affinity.get("required").required().if_set(scheduling::node_selector));

@@ -4,12 +4,16 @@ use foldhash::HashSet;
 use tfvalues_source::{nearest, text};
 
 use super::{container, metadata, storage};
+use crate::expect::distinct_strings;
 use crate::field::Field;
-use crate::formats::{ABSOLUTE_PATH, DESCENDING_PATH, DNS_LABEL, RELATIVE_PATH};
+use crate::formats::{ABSOLUTE_PATH, DESCENDING_PATH, DNS_LABEL, DNS_SUBDOMAIN, Format, RELATIVE_PATH};
 use crate::{ProblemKind, Suggestion, quantity};
 
 const FILE_FIELDS: &[&str] =
     &["metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"];
+
+const DRIVER_NAME: Format =
+    Format { accepts: |name| (DNS_SUBDOMAIN.accepts)(&name.to_lowercase()), ..DNS_SUBDOMAIN };
 
 pub(super) struct Volumes<'a> {
     list: Field<'a>,
@@ -18,18 +22,31 @@ pub(super) struct Volumes<'a> {
 }
 
 impl<'a> Volumes<'a> {
-    pub fn check(list: &Field<'a>, claims: &[Field<'a>]) -> Volumes<'a> {
-        list.unique("name").each(volume);
+    pub fn check(list: &Field<'a>, claims: Option<&Field<'a>>) -> Volumes<'a> {
         let is_readable =
             |list: &Field<'_>| list.is_unset() || list.node().is_some_and(|node| node.as_list().is_some());
-        let claimed = claims.iter().flat_map(Field::items).map(|claim| claim.get("metadata"));
-        // A volume without a name is reported as that, and not once more for each mount.
-        let name = |named: Field<'a>| named.get("name").str().filter(|name| !name.is_empty());
-        let names: Option<_> = list.items().chain(claimed).map(name).collect();
-        Volumes {
-            list: list.clone(),
-            names: names.filter(|_| is_readable(list) && claims.iter().all(is_readable)),
+        let claimed: Option<HashSet<&str>> = claims
+            .into_iter()
+            .flat_map(Field::items)
+            .map(|claim| claim.get("metadata").get("name").str())
+            .collect();
+        let claimed = claimed.filter(|_| claims.is_none_or(is_readable));
+        // A claim takes the place of the volume with its name.
+        let is_replaced = |own: &Field<'_>| {
+            claimed
+                .as_ref()
+                .is_none_or(|claimed| own.get("name").str().is_some_and(|name| claimed.contains(name)))
+        };
+        list.items().filter(|own| !is_replaced(own)).for_each(|own| volume(&own));
+        // For a StatefulSet the server keeps only the last volume of each name.
+        if claims.is_none() {
+            list.unique("name");
         }
+        // A volume without a name is reported as that, and not once more for each mount.
+        let own: Option<HashSet<&str>> =
+            list.items().map(|own| own.get("name").str().filter(|name| !name.is_empty())).collect();
+        let names = own.filter(|_| is_readable(list)).zip(claimed).map(|(own, claimed)| &own | &claimed);
+        Volumes { list: list.clone(), names }
     }
 
     pub fn check_mounts(&self, container: &Field<'_>) {
@@ -88,7 +105,11 @@ fn volume(volume: &Field<'_>) {
         mode(&volume.get(key).get("defaultMode"));
     }
     files(volume);
-    volume.get("projected").get("sources").each(projection);
+    let sources = volume.get("projected").get("sources");
+    sources.each(projection);
+    let picked =
+        sources.items().flat_map(|source| ["secret", "configMap", "downwardAPI"].map(|key| source.get(key)));
+    distinct_strings(picked.flat_map(|source| source.get("items").items()).map(|item| item.get("path")));
     volume.get("ephemeral").if_set(|ephemeral| {
         ephemeral.get("volumeClaimTemplate").required().if_set(|template| {
             metadata::labels_and_annotations(&template.get("metadata"));
@@ -107,7 +128,7 @@ pub(super) fn node_and_network_sources(volume: &Field<'_>) {
         nfs.get("server").required();
         nfs.get("path").required().is(&ABSOLUTE_PATH);
     });
-    volume.get("csi").if_set(|csi| csi.get("driver").required());
+    volume.get("csi").if_set(|csi| csi.get("driver").required().is(&DRIVER_NAME));
 }
 
 fn mode(mode: &Field<'_>) {

@@ -5,9 +5,9 @@ use crate::Outcome;
 use crate::field::Field;
 use crate::formats::{DNS_LABEL, Format};
 
-fn template<'a>(template: &Field<'a>, claims: &[Field<'a>]) {
+fn template(template: &Field<'_>) {
     metadata::labels_and_annotations(&template.get("metadata"));
-    pod::spec(&template.get("spec"), claims);
+    pod::spec(&template.get("spec"), None);
 }
 
 /// What the controllers of pods that run for ever have in common.
@@ -25,7 +25,7 @@ fn long_running(spec: &Field<'_>) {
 pub(super) fn replica_set(spec: &Field<'_>) {
     spec.get("replicas").at_least(0);
     long_running(spec);
-    template(&spec.get("template"), &[]);
+    template(&spec.get("template"));
 }
 
 pub(super) fn deployment(spec: &Field<'_>) {
@@ -33,7 +33,9 @@ pub(super) fn deployment(spec: &Field<'_>) {
     replica_set(spec);
     spec.get("revisionHistoryLimit").at_least(0);
     let (deadline, ready) = (spec.get("progressDeadlineSeconds"), spec.get("minReadySeconds"));
-    if or_default(&deadline.at_least(1), DEFAULT_DEADLINE)
+    if deadline
+        .at_least(1)
+        .int_or(DEFAULT_DEADLINE)
         .zip(ready.int())
         .is_some_and(|(deadline, ready)| deadline <= ready)
     {
@@ -50,13 +52,9 @@ pub(super) fn deployment(spec: &Field<'_>) {
     }
 }
 
-fn or_default(field: &Field<'_>, default: i64) -> Option<i64> {
-    if field.is_unset() { Some(default) } else { field.int() }
-}
-
 pub(super) fn daemon_set(spec: &Field<'_>) {
     long_running(spec);
-    template(&spec.get("template"), &[]);
+    template(&spec.get("template"));
     spec.get("revisionHistoryLimit").at_least(0);
     let strategy = spec.get("updateStrategy");
     if !strategy.get("type").listed().is_any(&["", "RollingUpdate"]) {
@@ -64,7 +62,7 @@ pub(super) fn daemon_set(spec: &Field<'_>) {
     }
     let [unavailable, surge] =
         ["maxUnavailable", "maxSurge"].map(|key| strategy.get("rollingUpdate").get(key));
-    let amount = |field: &Field<'_>, default| at_most_all_pods(field).or_else(|| or_default(field, default));
+    let amount = |field: &Field<'_>, default| at_most_all_pods(field).or_else(|| field.int_or(default));
     match amount(&unavailable, 1).zip(amount(&surge, 0)) {
         Some((0, 0)) => unavailable.conflict(&surge, "and `maxSurge` cannot both be zero").refuse(),
         Some((1.., 1..)) => surge.conflict(&unavailable, "needs `maxUnavailable` to be zero").refuse(),
@@ -93,7 +91,7 @@ pub(super) fn stateful_set(spec: &Field<'_>) {
         |minor| spec.at_worst(if spec.target().is_from(minor) { Outcome::Refused } else { Outcome::Likely });
     checked_from(33).get("serviceName").is(&DNS_LABEL);
     checked_from(34).get("volumeClaimTemplates").each(|claim| storage::claim(&claim.get("spec")));
-    pod::spec(&checked_from(34).get("template").get("spec"), &[spec.get("volumeClaimTemplates")]);
+    pod::spec(&checked_from(34).get("template").get("spec"), Some(&spec.get("volumeClaimTemplates")));
 }
 
 pub(super) fn job(job: &Field<'_>) {
@@ -118,7 +116,7 @@ fn job_spec(spec: &Field<'_>) {
     }
     spec.get("completionMode").not_empty().listed();
     spec.get("podReplacementPolicy").not_empty().listed();
-    template(&spec.get("template"), &[]);
+    template(&spec.get("template"));
     spec.get("template").get("spec").get("restartPolicy").required().one_of(&["Never", "OnFailure"]);
 }
 
