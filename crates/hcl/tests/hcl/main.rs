@@ -1,4 +1,4 @@
-#![allow(clippy::unwrap_used, clippy::panic)]
+#![cfg(test)]
 
 mod properties;
 mod recorded;
