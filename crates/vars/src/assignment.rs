@@ -1,5 +1,6 @@
 //! One value given to one name, by any channel.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -51,6 +52,9 @@ pub(crate) struct Assignment {
     pub source: Source,
     pub content: Content,
 }
+
+/// The assignments to each declared variable, the weakest first, each with its rank among all.
+pub(crate) type ByName<'a> = HashMap<&'a str, Vec<(usize, &'a Assignment)>>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {

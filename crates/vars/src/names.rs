@@ -3,7 +3,7 @@
 use tfvalues_source::{Diagnostic, Edit, Fix, Safety, Severity, Span};
 use tfvalues_terraform::Variable;
 
-use crate::assignment::{Assignment, Channel, Content};
+use crate::assignment::{Assignment, ByName, Channel, Content};
 use crate::examine::{examine, giving_again, suggesting};
 use crate::gather::{PREFIX, Root};
 use crate::repair::closest;
@@ -69,15 +69,14 @@ fn hidden(root: Root<'_>, finding: Diagnostic, assignment: &Assignment) -> Diagn
     finding
 }
 
-/// The finding for an assignment to a name that is not declared. `all` holds every assignment.
-pub(crate) fn undeclared(root: Root<'_>, assignment: &Assignment, all: &[Assignment]) -> Diagnostic {
+/// The finding for an assignment to a name that is not declared.
+pub(crate) fn undeclared(root: Root<'_>, assignment: &Assignment, declared: &ByName<'_>) -> Diagnostic {
     let Assignment { name, source, .. } = assignment;
     let is_beside = |other: &Assignment| match source.channel {
         Channel::File => other.source.label == source.label,
         channel => other.source.channel == channel,
     };
-    let is_free =
-        |declared: &str| !all.iter().any(|other| other.name.as_str() == declared && is_beside(other));
+    let is_free = |name: &str| !declared.get(name).into_iter().flatten().any(|(_, other)| is_beside(other));
     let (severity, label) = match source.channel {
         Channel::Argument => (Severity::Error, "Terraform rejects this"),
         Channel::File => (Severity::Warning, "this has no effect"),

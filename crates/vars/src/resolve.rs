@@ -7,7 +7,7 @@ use tfvalues_expr::Value;
 use tfvalues_source::{Diagnostic, Reason, Severity, Sources, World};
 use tfvalues_terraform::{Configuration, Variable};
 
-use crate::assignment::{Assignment, Channel, Given, Source};
+use crate::assignment::{Assignment, ByName, Channel, Given, Source};
 use crate::examine::{Examined, examine, failed, suggesting};
 use crate::gather::{Root, Skipped, gather};
 use crate::rules::OUTRANKED_INPUT;
@@ -60,13 +60,17 @@ pub fn resolve(world: &dyn World, sources: &Sources, configuration: &Configurati
     let gathered = gather(root, given);
     let mut inputs =
         Inputs { variables: Vec::new(), diagnostics: gathered.diagnostics, files: gathered.files };
-    let mut by_name: HashMap<&str, Vec<(usize, &Assignment)>> = HashMap::new();
-    for (rank, assignment) in gathered.assignments.iter().enumerate() {
-        if configuration.variable(assignment.name.as_str()).is_some() {
-            by_name.entry(assignment.name.as_str()).or_default().push((rank, assignment));
-        } else if !configuration.is_damaged() {
-            inputs.diagnostics.push(names::undeclared(root, assignment, &gathered.assignments));
-        }
+    let is_declared =
+        |(_, assignment): &(usize, &Assignment)| configuration.variable(assignment.name.as_str()).is_some();
+    let (declared, undeclared): (Vec<_>, Vec<_>) =
+        gathered.assignments.iter().enumerate().partition(is_declared);
+    let mut by_name = ByName::new();
+    for ranked in declared {
+        by_name.entry(ranked.1.name.as_str()).or_default().push(ranked);
+    }
+    if !configuration.is_damaged() {
+        let findings = undeclared.iter().map(|(_, assignment)| names::undeclared(root, assignment, &by_name));
+        inputs.diagnostics.extend(findings);
     }
     for variable in configuration.variables() {
         let ranked = by_name.remove(&*variable.name).unwrap_or_default();

@@ -4,3 +4,5 @@
 mod general;
 mod project;
 mod template;
+mod vars;
+mod vars_round_trip;

@@ -7,6 +7,7 @@ mod project;
 
 mod charts;
 mod modules;
+mod variables;
 
 use project::{BINARY, Project, Run};
 

@@ -23,7 +23,7 @@ use tfvalues_source::{Edit, FileId, Safety, Span, Text, apply_edits};
 
 const MAX_LAYERS: usize = 10;
 /// All attempts at one value may read this much text between them.
-const MAX_REPAIR_BYTES: usize = 2 << 20;
+const MAX_REPAIR_BYTES: usize = 1 << 20;
 
 /// A value as it was probably meant.
 #[derive(Clone, Debug)]

@@ -17,7 +17,8 @@ fn pairs(object: &Json) -> impl Iterator<Item = (&str, &str)> {
 fn world_of(case: &Json) -> Arc<MemoryWorld> {
     let world = module(case["x"].as_str().unwrap());
     let world = pairs(&case["files"]).fold(world, |world, (name, text)| world.with_file(name, text));
-    let decoded = pairs(&case["base64_files"]).map(|(name, encoded)| (name, STANDARD.decode(encoded).unwrap()));
+    let decoded =
+        pairs(&case["base64_files"]).map(|(name, encoded)| (name, STANDARD.decode(encoded).unwrap()));
     let world = decoded.fold(world, |world, (name, bytes)| world.with_file(name, bytes));
     Arc::new(pairs(&case["env"]).fold(world, |world, (name, value)| world.with_variable(name, value)))
 }
@@ -51,7 +52,8 @@ fn check(case: &Json) -> Result<(), String> {
         None => ensure(has_error, || "no error".into())?,
     }
     for finding in &findings {
-        let suggested = finding.suggested_value.as_ref().map(|json| serde_json::from_str(json.as_str()).unwrap());
+        let suggested =
+            finding.suggested_value.as_ref().map(|json| serde_json::from_str(json.as_str()).unwrap());
         ensure(suggested.as_ref() == case.get("meant"), || format!("suggested {suggested:?}"))?;
     }
     check_fixes(case, &findings, &sources)
@@ -59,11 +61,13 @@ fn check(case: &Json) -> Result<(), String> {
 
 /// A file that has a repair must have fixes that give that value and leave nothing to report.
 fn check_fixes(case: &Json, findings: &[&Diagnostic], sources: &Sources) -> Result<(), String> {
-    let mut edits: Vec<_> = findings.iter().flat_map(|finding| finding.fixes.first()).flat_map(|fix| &fix.edits).collect();
+    let mut edits: Vec<_> =
+        findings.iter().flat_map(|finding| finding.fixes.first()).flat_map(|fix| &fix.edits).collect();
     edits.dedup_by(|a, b| a.span.contains(b.span) || b.span.contains(a.span));
     let Some(first) = edits.first() else {
         let is_editable = findings.iter().any(|finding| {
-            case.get("files").is_some() && !matches!(finding.rule.name, "outranked-input" | "var-file-not-loaded")
+            case.get("files").is_some()
+                && !matches!(finding.rule.name, "outranked-input" | "var-file-not-loaded")
         });
         return ensure(!is_editable || case.get("meant").is_none(), || "no fix".into());
     };
@@ -72,20 +76,23 @@ fn check_fixes(case: &Json, findings: &[&Diagnostic], sources: &Sources) -> Resu
     let mut world = Overlay::new(world_of(case));
     world.edit(&file.path, edited.as_str()).unwrap();
     let (after, _) = resolve(Arc::new(world), arguments_of(case));
-    let is_settled = loud(&after).iter().all(|finding| finding.variable.is_none() && finding.severity < Severity::Error);
+    let is_settled =
+        loud(&after).iter().all(|finding| finding.variable.is_none() && finding.severity < Severity::Error);
     ensure(is_settled && Some(&value_of_x(&after)) == case.get("meant"), || format!("fixed to {edited:?}"))
 }
 
 #[test]
 fn values_findings_and_repairs_agree_with_terraform() {
-    let failure = |line: &str| Some(format!("{line}\n    {}", check(&serde_json::from_str(line).unwrap()).err()?));
+    let failure =
+        |line: &str| Some(format!("{line}\n    {}", check(&serde_json::from_str(line).unwrap()).err()?));
     let failures: Vec<_> = include_str!("../data/inputs.jsonl").lines().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
 fn a_wrappers_inputs_arrive_as_the_weakest_environment() {
-    let given = Given { arguments: Vec::new(), wrapper: Some(tfvalues_data::json::from_serde(&json!({"x": [1]}))) };
+    let given =
+        Given { arguments: Vec::new(), wrapper: Some(tfvalues_data::json::from_serde(&json!({"x": [1]}))) };
     let value = |world: MemoryWorld| value_of_x(&resolve_given(Arc::new(world), &given).0);
     assert_eq!(value(module("type = list(string)")), json!(["1"]));
     assert_eq!(value(module("")), json!("[1]"));

@@ -7,6 +7,9 @@ use super::{Place, Step, Translator, group_length, is_blank};
 use crate::repair::shape::declares;
 use crate::repair::{Cause, Doubt};
 
+/// Longer text without quotes or separators is no value that we can guess at.
+const MAX_RUN: usize = 1024;
+
 pub(super) fn is_null(word: &str) -> bool {
     matches!(word, "null" | "None" | "nil" | "<nil>" | "$null" | "NULL" | "Null" | "undefined")
 }
@@ -55,7 +58,7 @@ pub(super) fn leading_key(text: &str) -> Option<&str> {
 
 impl Translator<'_> {
     pub(super) fn bare(&mut self, ty: &Type, place: Place<'_>) -> Step {
-        let run = self.rest[..self.run_length(place)].trim_end_matches(is_blank);
+        let run = self.rest[..self.run_length(place)?].trim_end_matches(is_blank);
         let word = self.take(self.own_length(run, ty, place)?);
         let may_be_keyword = self.has_quotes || *ty != Type::String;
         let (hcl, cause) = if word == "null" || is_null(word) && may_be_keyword {
@@ -75,22 +78,23 @@ impl Translator<'_> {
     }
 
     /// Up to the next separator, closing bracket or comment.
-    fn run_length(&self, place: Place<'_>) -> usize {
+    fn run_length(&self, place: Place<'_>) -> Result<usize, Doubt> {
         let mut at = 0;
         while let Some(c) = self.rest[at..].chars().next() {
             let after = &self.rest[at + c.len_utf8()..];
             at += match c {
+                _ if at > MAX_RUN => return Err(Doubt::Unreadable),
                 '\n' | '\r' => break,
                 ' ' if after.starts_with("# ") || after.starts_with("// ") => break,
                 ';' if after.is_empty() || after.starts_with([' ', '\n', '\r', '}']) => break,
                 _ if matches!(place, Place::Alone) => c.len_utf8(),
                 ';' if leading_key(after).is_some() && self.causes.contains(&Cause::Foreign) => break,
                 ',' | '，' | '}' | ']' | ')' => break,
-                '{' | '[' | '(' => group_length(&self.rest[at..]).unwrap_or(self.rest.len() - at),
+                '{' | '[' | '(' => group_length(&self.rest[at..]).ok_or(Doubt::Unreadable)?,
                 _ => c.len_utf8(),
             };
         }
-        at
+        Ok(at)
     }
 
     /// How much of a run of words belongs to this value, and not to items that lost their comma.

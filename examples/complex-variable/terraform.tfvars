@@ -1,0 +1,1 @@
+node_pools = "{"batch": {"machine": "large-4", "min_nodes": 0, "max_nodes": 8}}"
