@@ -163,10 +163,7 @@ impl<'a> BrokenFile<'a> {
         let reading = Repairer::new("").read(text, &ty).ok()?;
         let is_declared =
             |(name, _): &(Text, Value)| self.root.configuration.variable(name.as_str()).is_some();
-        let entries = reading.value.entries()?;
-        // Of two assignments to one name, either may be the one that was meant.
-        let is_unique = parse_scratch(&reading.hcl)?.children().len() == entries.len() * 2;
-        (is_unique && entries.iter().any(is_declared)).then_some(reading)
+        reading.value.entries()?.iter().any(is_declared).then_some(reading)
     }
 
     /// Adds the repaired value of the variable that the fault is in, or else of the largest.

@@ -1,5 +1,7 @@
 //! What one assignment gives its variable, what is wrong with it, and what was meant.
 
+use std::collections::HashMap;
+
 use tfvalues_data::json;
 use tfvalues_expr::{Type, Value, constrain, evaluate_constant};
 use tfvalues_hcl::{Expr, SYNTAX_ERROR, parse_expression};
@@ -191,15 +193,9 @@ impl Examiner<'_> {
             Ok(value) => value,
             Err(fault) => return self.rejected(*fault, written),
         };
-        let Examined { value, mut diagnostics, .. } = self.accepted(&value);
+        let Examined { value, diagnostics, .. } = self.accepted(&value);
         let survey = self.repairer.survey(expr, declared_type(self.variable), is_json);
-        for finding in &mut diagnostics {
-            let overlaps = |slip: &&Slip| {
-                slip.span.contains(finding.label.span) || finding.label.span.contains(slip.span)
-            };
-            let slip = survey.slips.iter().filter(|slip| slip.kind == SlipKind::Rejected).find(overlaps);
-            *finding = self.with_slip(finding.clone(), slip, is_json);
-        }
+        let mut diagnostics = self.one_per_slip(diagnostics, &survey.slips, is_json);
         let silent = survey.slips.iter().filter_map(|slip| {
             Some(self.with_slip(misread::of_slip(slip, self.variable)?, Some(slip), is_json))
         });
@@ -211,6 +207,26 @@ impl Examiner<'_> {
         Examined { value, diagnostics, repaired }
     }
 
+    /// Gives each finding the slip that causes it. A misspelt required attribute is both missing and dropped,
+    /// so the first finding for a slip takes the place and advice of the later ones.
+    fn one_per_slip(&self, findings: Vec<Diagnostic>, slips: &[Slip], is_json: bool) -> Vec<Diagnostic> {
+        let (mut kept, mut position_of) = (Vec::<Diagnostic>::new(), HashMap::new());
+        for mut finding in findings {
+            finding.fixes.clear();
+            let slip = slips.iter().find(|slip| slip.kind == SlipKind::Rejected && causes(slip, &finding));
+            let position =
+                slip.map_or(kept.len(), |slip| *position_of.entry(slip.span).or_insert(kept.len()));
+            match kept.get_mut(position) {
+                Some(first) if finding.severity < first.severity => {
+                    (first.label, first.help) = (finding.label, finding.help)
+                }
+                Some(_) => {}
+                None => kept.push(self.with_slip(finding, slip, is_json)),
+            }
+        }
+        kept
+    }
+
     fn with_slip(&self, mut finding: Diagnostic, slip: Option<&Slip>, is_json: bool) -> Diagnostic {
         let Some((slip, meant)) = slip.and_then(|slip| Some((slip, slip.meant.as_ref()?))) else {
             return finding;
@@ -218,10 +234,14 @@ impl Examiner<'_> {
         if finding.severity == Severity::Error {
             finding = explained(finding, self.variable, &Ok(meant.clone()));
         }
-        if finding.fixes.is_empty() {
-            finding.fix(rewriting(slip.span, meant, self.variable, is_json))
-        } else {
-            finding
-        }
+        finding.fix(rewriting(slip.span, meant, self.variable, is_json))
     }
+}
+
+/// Whether the finding is at the slip, or is about an object that lacks the key which the slip misspells.
+fn causes(slip: &Slip, finding: &Diagnostic) -> bool {
+    let is_named = |name: &str| finding.message.as_str().contains(&format!("`{name}`"));
+    let meant = slip.meant.as_ref().and_then(|meant| meant.value.as_str());
+    slip.span.contains(finding.label.span)
+        || finding.label.span.contains(slip.span) && meant.is_some_and(is_named)
 }

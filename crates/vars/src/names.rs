@@ -25,6 +25,19 @@ fn meant_variable<'a>(root: Root<'a>, name: &str, is_free: impl Fn(&str) -> bool
         .variable(free.iter().copied().find(|free| *free == name).or_else(|| closest(name, &free))?)
 }
 
+/// What spoils a name also clings to its value: the space after ` =`, or a quote that the shell left in.
+fn without_name_residue(assignment: &Assignment) -> Assignment {
+    let (name, mut cleaned) = (assignment.name.as_str(), assignment.clone());
+    if let Content::Text(text) = &mut cleaned.content {
+        *text = match name.chars().next() {
+            Some(quote @ ('\'' | '"')) => text.select(|text| text.strip_suffix(quote).unwrap_or(text)),
+            _ if name.ends_with(' ') => text.select(str::trim_start),
+            _ => text.clone(),
+        };
+    }
+    cleaned
+}
+
 /// The finding with the value that the assignment would give the variable that was meant.
 fn redirected(
     root: Root<'_>,
@@ -32,7 +45,7 @@ fn redirected(
     assignment: &Assignment,
     variable: &Variable,
 ) -> Diagnostic {
-    let meant = examine(root.sources, assignment, variable).meant();
+    let meant = examine(root.sources, &without_name_residue(assignment), variable).meant();
     let channel = assignment.source.channel;
     let advice = meant.as_ref().and_then(|meant| giving_again(channel, variable, meant));
     let finding = finding
@@ -53,12 +66,8 @@ pub(crate) fn misspelt_prefix(root: Root<'_>, assignment: &Assignment) -> Option
 pub(crate) fn space_before_equals(root: Root<'_>, assignment: &Assignment) -> Diagnostic {
     let finding =
         Diagnostic::new(&INVALID_INPUT, "`-var` takes no space before its `=`").at(assignment.name.span, "");
-    let mut trimmed = assignment.clone();
-    if let Content::Text(text) = &mut trimmed.content {
-        *text = text.select(str::trim_start);
-    }
     match meant_variable(root, assignment.name.as_str(), |_| true) {
-        Some(variable) => redirected(root, finding, &trimmed, variable),
+        Some(variable) => redirected(root, finding, assignment, variable),
         None => hidden(root, finding, assignment),
     }
 }

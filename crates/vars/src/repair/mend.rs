@@ -171,17 +171,24 @@ impl Mender<'_> {
         if !expr.references().is_empty() {
             return Err(Doubt::Unreadable);
         }
-        let expr = match &expr.kind {
-            // Terraform 0.11 wrote `list("a", "b")`.
-            ExprKind::Call(call) if call.name.as_str() == "list" => {
-                &Expr::new(ExprKind::Tuple(call.arguments.clone()), expr.span)
-            }
-            _ => expr,
-        };
+        let expr = &without_legacy_call(expr).unwrap_or_else(|| expr.clone());
         let result =
             evaluate(expr, &Functions::default()).ok().filter(Value::is_known).ok_or(Doubt::Unreadable)?;
         Ok(self.repairer.read(result.to_hcl_line().as_str(), ty)?.after(&[Cause::Call]))
     }
+}
+
+/// The literal for Terraform 0.11's `list("a", "b")` or `map("key", "value")`.
+fn without_legacy_call(expr: &Expr) -> Option<Expr> {
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    let item =
+        |[key, value]: &[Expr; 2]| ObjectItem { key: key.clone(), equals: Span::NONE, value: value.clone() };
+    let kind = match (call.name.as_str(), call.arguments.as_chunks()) {
+        ("list", _) => ExprKind::Tuple(call.arguments.clone()),
+        ("map", (pairs, [])) => ExprKind::Object(pairs.iter().map(item).collect()),
+        _ => return None,
+    };
+    Some(Expr::new(kind, expr.span))
 }
 
 fn key_of(item: &ObjectItem) -> Option<&str> {

@@ -122,6 +122,9 @@ impl<'a> Repairer<'a> {
         let expr = parse_scratch(hcl).ok_or(Doubt::Unreadable)?;
         let survey = self.survey(&expr, ty, false);
         let value = survey.value?;
+        if survey.slips.iter().any(|slip| matches!(slip.kind, SlipKind::RepeatedKey { .. })) {
+            return Err(Doubt::Unreadable);
+        }
         let mended = || survey.slips.iter().filter_map(|slip| Some((slip.span, slip.meant.as_ref()?)));
         let edits: Vec<_> = mended().map(|(span, meant)| Edit::replace(span, meant.hcl.as_str())).collect();
         let hcl = apply_edits(hcl, &edits).ok_or(Doubt::Unreadable)?;

@@ -251,7 +251,8 @@ impl<'a> Translator<'a> {
         let mut gap = Gap::default();
         while let Some(c) = self.rest.chars().next() {
             let comment = match self.rest.as_bytes() {
-                [b'#', ..] if !self.has_quotes && !self.rest.starts_with("# ") => None,
+                // Where quotes are lost, `#fff` and `//host` are strings.
+                [b'#', next, ..] | [b'/', b'/', next, ..] if !self.has_quotes && *next != b' ' => None,
                 [b'#', ..] | [b'/', b'/', ..] => self.rest.lines().next().map(str::len),
                 [b'/', b'*', ..] => self.rest.find("*/").map(|end| end + 2),
                 _ => None,
@@ -296,7 +297,7 @@ impl<'a> Translator<'a> {
             self.string()?;
             return Ok(self.hcl[start..].trim_matches('"').to_owned());
         }
-        if self.take_any(&[":"]).is_some() {
+        if self.take_any(&[":", "export "]).is_some() {
             self.note(Cause::Foreign);
         }
         let end = self.rest.find(|c| "=:：{}[],\"\n".contains(c)).unwrap_or(self.rest.len());
@@ -323,7 +324,7 @@ impl<'a> Translator<'a> {
         }
         let below = self.rest.trim_start_matches(is_blank);
         let is_empty =
-            self.rest[..self.rest.len() - below.len()].contains('\n') && !below.starts_with(['{', '[', '"']);
+            self.rest[..self.rest.len() - below.len()].contains('\n') && bare::leading_key(below).is_some();
         self.rest = if is_empty { self.rest.trim_start_matches([' ', '\t']) } else { below };
         let written = &start[..start.len() - self.rest.len()];
         if matches!(written.trim_matches([' ', '\t']), "=" | ":") {
