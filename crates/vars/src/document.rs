@@ -10,7 +10,7 @@ use tfvalues_terraform::Variable;
 
 use crate::assignment::{Assignment, Channel, Content, Source};
 use crate::examine::{declared_type, examine};
-use crate::repair::{as_spelt, is_block_yaml};
+use crate::repair::{as_spelt, fits, is_block_yaml};
 use crate::rules::INVALID_INPUT;
 
 /// The value that `file` holds for `name`, converted if there is a `variable`, and what is wrong with it.
@@ -58,7 +58,8 @@ fn content(file: &Arc<SourceFile>, name: &str, ty: &Type) -> Result<Content, Box
     let json = parse_json(&text);
     if path.ends_with(".json") || json.diagnostics.is_empty() {
         let value = first_fault(json.diagnostics).map_or(Ok(json.value), Err)?;
-        let member = member(&value, name).filter(|_| path.ends_with(".tfvars.json"));
+        let is_the_value = || evaluate_constant(&value).is_ok_and(|whole| fits(&whole, ty));
+        let member = member(&value, name).filter(|_| path.ends_with(".tfvars.json") || !is_the_value());
         return written(Arc::new(member.unwrap_or(value)), true);
     }
     let body = parse_body(&text);

@@ -216,8 +216,10 @@ impl Examiner<'_> {
             let slip = slips.iter().find(|slip| slip.kind == SlipKind::Rejected && causes(slip, &finding));
             let position =
                 slip.map_or(kept.len(), |slip| *position_of.entry(slip.span).or_insert(kept.len()));
+            let is_renaming = slip
+                .is_some_and(|slip| slip.meant.as_ref().is_some_and(|meant| meant.value.as_str().is_some()));
             match kept.get_mut(position) {
-                Some(first) if finding.severity < first.severity => {
+                Some(first) if first.label.span.contains(finding.label.span) && is_renaming => {
                     (first.label, first.help) = (finding.label, finding.help)
                 }
                 Some(_) => {}

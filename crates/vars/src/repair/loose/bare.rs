@@ -9,6 +9,8 @@ use crate::repair::{Cause, Doubt};
 
 /// Longer text without quotes or separators is no value that we can guess at.
 const MAX_RUN: usize = 1024;
+/// A key is looked for after every quote and space, so not far.
+const MAX_KEY: usize = 128;
 
 pub(super) fn is_null(word: &str) -> bool {
     matches!(word, "null" | "None" | "nil" | "<nil>" | "$null" | "NULL" | "Null" | "undefined")
@@ -50,6 +52,7 @@ fn is_literal(word: &str) -> bool {
 
 /// The key that `text` starts with, if a `=` or `:` follows it.
 pub(super) fn leading_key(text: &str) -> Option<&str> {
+    let text = &text[..text.floor_char_boundary(MAX_KEY)];
     let end = text.find(|c: char| !c.is_alphanumeric() && !"_-./\"'".contains(c)).filter(|end| *end > 0)?;
     let after = text[end..].trim_start_matches([' ', '\t']);
     (after.starts_with(['=', ':']) && !after.starts_with("://") && !after.starts_with("=="))
