@@ -150,7 +150,17 @@ impl<'a> BrokenFile<'a> {
             .as_ref()
             .ok()
             .map(|reading| examine::rewriting(broken.value.span, reading, variable, false));
-        explained(fault, variable, &reading).fix(fix)
+        let fault = explained(fault, variable, &reading);
+        if name == &*variable.name {
+            return fault.fix(fix);
+        }
+        let renamed = fix.map(|mut fix| {
+            fix.edits.push(Edit::replace(broken.name.span, &*variable.name));
+            Fix { safety: Safety::Unsafe, ..fix }
+        });
+        fault
+            .note(format!("no variable is named `{name}` either; `{}` may be meant", variable.name))
+            .fix(renamed)
     }
 
     /// The file as one object with an attribute for each variable.

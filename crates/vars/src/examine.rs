@@ -146,8 +146,8 @@ impl Examiner<'_> {
             examined.diagnostics = examined.diagnostics.into_iter().map(explain).collect();
             examined.repaired = reading.ok().map(|reading| reading.value);
         } else if let Some((finding, meant)) = misread::in_literal(text, self.variable) {
-            examined.diagnostics.push(suggesting(finding, self.variable, Some(&meant)));
-            examined.repaired = Some(meant);
+            examined.diagnostics.push(suggesting(finding, self.variable, meant.as_ref()));
+            examined.repaired = meant;
         }
         examined
     }

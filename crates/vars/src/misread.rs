@@ -1,7 +1,7 @@
 //! Warnings about inputs that Terraform accepts, but not as they were meant.
 
 use tfvalues_expr::{Type, Value};
-use tfvalues_hcl::quote;
+use tfvalues_hcl::{is_identifier, quote};
 use tfvalues_source::{Diagnostic, Fix, KeyPath, Mark, Safety, Text, text};
 use tfvalues_terraform::Variable;
 
@@ -51,21 +51,30 @@ pub(crate) fn of_slip(slip: &Slip, variable: &Variable) -> Option<Diagnostic> {
 }
 
 /// What is amiss with text that `-var` or `TF_VAR_` gives a string as it is, and the value that was meant.
-pub(crate) fn in_literal(text: &Text, variable: &Variable) -> Option<(Diagnostic, Value)> {
+pub(crate) fn in_literal(text: &Text, variable: &Variable) -> Option<(Diagnostic, Option<Value>)> {
     let written =
         Some(text.as_str()).filter(|_| matches!(declared_type(variable), Type::String | Type::Any))?;
-    let inner =
-        unquoted(written).filter(|inner| !inner.contains(['"', '\'', '`']) && !written.starts_with('`'));
-    let (fault, meant) = match (inner, written.strip_suffix('\r')) {
-        (Some(inner), _) => ("keeps the quotes around its value", Value::string(inner)),
-        (_, Some(line)) => ("ends in a carriage return, as from a file with CRLF lines", Value::string(line)),
-        _ if written == "null" => ("becomes the string \"null\"", Value::null(Mark::NONE)),
-        _ => return None,
+    let finding = |fault: &str| {
+        Diagnostic::new(&MISREAD_INPUT, format!("`var.{}` {fault}", variable.name))
+            .at(text.mark().span(), "for a string, Terraform takes this text as it is")
     };
-    let finding = Diagnostic::new(&MISREAD_INPUT, format!("`var.{}` {fault}", variable.name))
-        .at(text.mark().span(), "for a string, Terraform takes this text as it is")
-        .help("to give `null`, use a variables file");
-    Some((finding, meant))
+    if let Some(inner) =
+        unquoted(written).filter(|inner| !inner.contains(['"', '\'']) && !written.starts_with('`'))
+    {
+        return Some((finding("keeps the quotes around its value"), Some(Value::string(inner))));
+    }
+    if let Some(line) = written.strip_suffix('\r') {
+        let finding = finding("ends in a carriage return, as from a file with CRLF lines");
+        return Some((finding, Some(Value::string(line))));
+    }
+    if written == "null" {
+        let finding = finding("becomes the string \"null\"").help("to give `null`, use a variables file");
+        return Some((finding, Some(Value::null(Mark::NONE))));
+    }
+    let macro_name = written.strip_prefix("$(")?.strip_suffix(')')?;
+    let finding =
+        finding("holds a macro that was not expanded").help("Azure Pipelines leaves an unknown one as text");
+    macro_name.split('.').all(is_identifier).then_some((finding, None))
 }
 
 /// The warning for a map or list that reached a variable without a fixed type as a string.

@@ -38,7 +38,7 @@ impl Cause {
     pub fn explanation(self) -> &'static str {
         match self {
             Cause::Quoted => "it is wrapped in quotes, and Terraform never decodes a string into a structure",
-            Cause::Escaped => "its quotes are escaped once too often",
+            Cause::Escaped => "its quotes or braces are escaped once too often",
             Cause::Encoded => "it is still encoded as base64, URL or HTML text",
             Cause::NameRepeated => "it repeats the variable's name",
             Cause::Unquoted => "its strings have no double quotes, which a shell may have removed",

@@ -31,6 +31,10 @@ pub(super) fn peel(text: &str, ty: &Type, name: &str) -> Option<(String, Cause)>
     if let Some(inner) = unquoted(text).filter(|inner| ty.is_primitive() || is_structure(inner)) {
         return Some((inner.replace("'\\''", "'"), Cause::Quoted));
     }
+    // A Python format string doubles every brace.
+    if text.starts_with("{{\"") && text.ends_with("}}") {
+        return Some((text.replace("{{", "{").replace("}}", "}"), Cause::Escaped));
+    }
     let unescaped = unescaped(text).map(|inner| (inner, Cause::Escaped));
     unescaped.or_else(|| decoded(text).map(|inner| (inner, Cause::Encoded)))
 }

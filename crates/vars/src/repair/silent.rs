@@ -20,6 +20,7 @@ pub(super) fn meant_string(
         ExprKind::Wrapped(inner) if *ty == Type::String => (SlipKind::Interpolated, group_reference(inner)?),
         ExprKind::Template(parts) => (SlipKind::Interpolated, with_group_references(parts)?),
         _ if *ty == Type::String => (SlipKind::Respelt, spelling(expr)?),
+        _ if ty.is_any() => (SlipKind::Respelt, spelling(expr).filter(|date| date.matches('-').count() > 1)?),
         _ => return None,
     };
     (meant != received).then_some((kind, meant))

@@ -236,8 +236,8 @@ impl<'a> Translator<'a> {
             (None, None) => {}
             (None, Some(_)) => return Err(Doubt::Unreadable),
             (Some(wanted), Some(found)) if wanted == found => _ = self.take(1),
-            // After a comma, or with no item at all, more than a bracket was cut off.
-            _ if gap.has_comma || is_first => return Err(Doubt::Unreadable),
+            // After a comma, in a comment or with no item at all, more than a bracket is lost.
+            _ if gap.has_comma || is_first || gap.layout.contains(CLOSERS) => return Err(Doubt::Unreadable),
             _ => self.note(Cause::Brackets),
         }
         if gap.layout.contains(['#', '/']) && !gap.layout.trim_end_matches(' ').ends_with('\n') {
