@@ -88,7 +88,8 @@ rule! {
     /// Reports a `count`, `for_each` or `dynamic` block that Terraform cannot expand.
     ///
     /// `count` takes a whole number that is not negative. The `for_each` of a resource or module takes a
-    /// map or a set of strings, and that of a `dynamic` block any collection. None takes null.
+    /// map or a set of strings, and that of a `dynamic` block any collection. None takes null, and
+    /// the keys of instances cannot be sensitive.
     ///
     /// ```hcl
     /// for_each = ["a", "b"]         # before
@@ -112,7 +113,7 @@ rule! {
     /// Set the argument in the call, or give the variable a `default`.
     pub MISSING_MODULE_ARGUMENT = Error("missing-module-argument");
 
-    /// Reports a value that does not fit its variable's declared type.
+    /// Reports a value that does not fit the declared type of its variable or output.
     ///
     /// Terraform stops at the first part that does not fit. Here each part is reported where it was written.
     ///

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use tfvalues_expr::{Dropped, Mismatch, Type, Value, constrain, evaluate_constant, type_constraint};
-use tfvalues_hcl::Block;
+use tfvalues_hcl::{Block, Expr};
 use tfvalues_source::{
-    Diagnostic, Edit, Fix, Reason, Safety, Severity, Sources, Span, StepKind, Text, nearest, text,
+    Diagnostic, Edit, FileKind, Fix, Reason, Safety, Severity, Sources, Span, StepKind, Text, nearest, text,
 };
 
 use crate::rules::{DROPPED_ATTRIBUTE, VARIABLE_TYPE};
@@ -39,7 +39,7 @@ impl Variable {
         let constant = |name: &str| evaluate_constant(written(name)?).ok();
         let flag = |name: &str| tfvalues_expr::convert(&constant(name)?, &Type::Bool).ok()?.as_bool();
         let ty = written("type").map(|ty| {
-            type_constraint(ty).unwrap_or_else(|error| {
+            declared_type(ty).unwrap_or_else(|error| {
                 diagnostics.push(*error);
                 Type::Any
             })
@@ -62,7 +62,9 @@ impl Variable {
                 variable.failed(default.span)
             });
             variable.has_empty_default = is_empty(&value);
-            variable.default = Some(variable.convert(&value, sources, diagnostics));
+            let (value, faults) = variable.accept(&value, sources);
+            variable.default = Some(value);
+            diagnostics.extend(faults);
         }
         variable
     }
@@ -87,7 +89,7 @@ impl Variable {
                 let diagnostic =
                     Diagnostic::new(&VARIABLE_TYPE, format!("`var.{}` cannot be null", self.name))
                         .at(value.mark.origin.blame().or(self.span), "this is null")
-                        .related(self.span, "it has `nullable = false` and no default");
+                        .related(self.span, "it has `nullable = false` and no other default");
                 diagnostics.push(unless_guessed(diagnostic, value));
                 self.failed(value.mark.span())
             }
@@ -109,20 +111,14 @@ impl Variable {
         let value = self.marked(value, sources);
         let Some(ty) = &self.ty else { return value };
         let conversion = constrain(&value, ty, self.type_span());
-        diagnostics.extend(conversion.mismatches.iter().map(|mismatch| self.mismatch(mismatch)));
+        diagnostics.extend(
+            conversion
+                .mismatches
+                .iter()
+                .map(|mismatch| type_mismatch(&format!("var.{}", self.name), mismatch, self.span)),
+        );
         diagnostics.extend(conversion.dropped.iter().map(|dropped| self.dropped(dropped, sources)));
         self.marked(&conversion.value, sources)
-    }
-
-    fn mismatch(&self, mismatch: &Mismatch) -> Diagnostic {
-        let origin = &mismatch.found.mark.origin;
-        let message = text![format!("wrong type for `var.{}`: ", self.name), mismatch.message()];
-        let passed = origin.steps().into_iter().rfind(|step| matches!(step.kind, StepKind::Passed(_)));
-        let diagnostic = Diagnostic::new(&VARIABLE_TYPE, message)
-            .at(origin.blame().or(self.span), format!("this is {}", mismatch.found.describe()))
-            .related(passed.map_or(Span::NONE, |step| step.span), "given to the module here")
-            .related(mismatch.declared, "the type is declared here");
-        unless_guessed(diagnostic, &mismatch.found)
     }
 
     fn dropped(&self, dropped: &Dropped, sources: &Sources) -> Diagnostic {
@@ -143,9 +139,30 @@ impl Variable {
                 .help("remove it, or add it to the type")
                 .at_most(if is_passed_on { Severity::Note } else { Severity::Warning }),
         };
-        let is_editable = origin.blame().file.kind() < Some(tfvalues_source::FileKind::Installed);
+        let is_editable = origin.blame().file.kind() < Some(FileKind::Installed);
         if is_editable && !origin.span.is_none() { diagnostic } else { diagnostic.at_most(Severity::Note) }
     }
+}
+
+/// A variable's whole type may still be a bare `list` or `map`, as before Terraform 0.12.
+fn declared_type(written: &Expr) -> Result<Type, Box<Diagnostic>> {
+    match written.as_variable() {
+        Some("list") => Ok(Type::list(Type::Any)),
+        Some("map") => Ok(Type::map(Type::Any)),
+        _ => type_constraint(written),
+    }
+}
+
+/// A part of the value of `name`, which is declared at `span`, that does not fit its type.
+pub(crate) fn type_mismatch(name: &str, mismatch: &Mismatch, span: Span) -> Diagnostic {
+    let origin = &mismatch.found.mark.origin;
+    let message = text![format!("wrong type for `{name}`: "), mismatch.message()];
+    let passed = origin.steps().into_iter().rfind(|step| matches!(step.kind, StepKind::Passed(_)));
+    let diagnostic = Diagnostic::new(&VARIABLE_TYPE, message)
+        .at(origin.blame().or(span), format!("this is {}", mismatch.found.describe()))
+        .related(passed.map_or(Span::NONE, |step| step.span), "given to the module here")
+        .related(mismatch.declared, "the type is declared here");
+    unless_guessed(diagnostic, &mismatch.found)
 }
 
 fn unless_guessed(diagnostic: Diagnostic, value: &Value) -> Diagnostic {

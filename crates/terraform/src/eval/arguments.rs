@@ -6,7 +6,8 @@ use tfvalues_hcl::{Attribute, Block, Body, Name};
 use tfvalues_source::{Mark, Severity, Span, Step, StepKind, Text};
 
 use super::Evaluator;
-use super::expansion::{Member, invalid_repetition};
+use super::expansion::invalid_repetition;
+use super::member::Member;
 use super::references::Context;
 use crate::config::{CALL_META_ARGUMENTS, RESOURCE_META_ARGUMENTS, generated_kind};
 

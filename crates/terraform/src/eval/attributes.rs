@@ -10,7 +10,7 @@ use tfvalues_expr::{Access, Kind, Value};
 use tfvalues_source::{Cause, Mark, Origin, Reason, Text, Unknown};
 
 use super::Evaluator;
-use super::expansion::Member;
+use super::member::Member;
 use super::{data_sources, secrets};
 use crate::Mode;
 

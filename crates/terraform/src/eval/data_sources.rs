@@ -5,7 +5,7 @@ use tfvalues_expr::{Scope, Type, Value, convert, render_template};
 use tfvalues_source::{Mark, Text};
 
 use super::Evaluator;
-use super::expansion::Member;
+use super::member::Member;
 use super::references::Context;
 use crate::{Mode, SymbolKind};
 

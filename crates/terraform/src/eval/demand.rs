@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use tfvalues_source::{Diagnostic, Severity, Span};
 
 use super::{Evaluator, Status};
-use crate::rules::{CONFIGURATION_LIMIT, REFERENCE_CYCLE, UNDECLARED_REFERENCE};
+use crate::rules::{CONFIGURATION_LIMIT, DROPPED_ATTRIBUTE, REFERENCE_CYCLE};
 
 const MAX_REFERENCE_DEPTH: usize = 2_000;
 
@@ -25,7 +25,7 @@ enum Slot<T> {
     Running(usize),
     Done {
         result: T,
-        awaits_caller: bool,
+        awaits_input: bool,
     },
 }
 
@@ -61,33 +61,35 @@ struct Frame {
 #[derive(Default)]
 pub(super) struct Stack {
     frames: RefCell<Vec<Frame>>,
-    /// What is being computed has read an empty default that the root's caller is expected to replace.
-    awaits_caller: Cell<bool>,
+    /// What is being computed has read an empty default that an input we cannot see may replace.
+    awaits_input: Cell<bool>,
 }
 
 impl Stack {
-    pub fn note_awaits_caller(&self, awaits_caller: bool) {
-        self.awaits_caller.set(self.awaits_caller.get() || awaits_caller);
+    pub fn note_awaits_input(&self, awaits_input: bool) {
+        self.awaits_input.set(self.awaits_input.get() || awaits_input);
     }
 
-    pub fn awaits_caller(&self) -> bool {
-        self.awaits_caller.get()
+    pub fn awaits_input(&self) -> bool {
+        self.awaits_input.get()
     }
 
-    /// Runs `compute` apart from what has been read so far, and says whether it awaits a caller.
+    /// Runs `compute` apart from what has been read so far, and says whether it awaits an input.
     pub fn apart<T>(&self, compute: impl FnOnce() -> T) -> (T, bool) {
-        let outer = self.awaits_caller.replace(false);
+        let outer = self.awaits_input.replace(false);
         let result = compute();
-        (result, self.awaits_caller.replace(outer))
+        (result, self.awaits_input.replace(outer))
     }
 
-    /// The finding as a note, if a caller's values could make it go away.
+    /// The finding as a note, if other inputs could make it go away.
     pub fn softened(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let holds_for_any_value = [&UNDECLARED_REFERENCE, &REFERENCE_CYCLE].contains(&diagnostic.rule);
-        if !self.awaits_caller() || holds_for_any_value {
+        let holds_for_any_input = [&REFERENCE_CYCLE, &CONFIGURATION_LIMIT, &DROPPED_ATTRIBUTE];
+        if !self.awaits_input() || holds_for_any_input.contains(&diagnostic.rule) {
             return diagnostic;
         }
-        diagnostic.at_most(Severity::Note).note("this rests on an empty default, which a caller may replace")
+        diagnostic
+            .at_most(Severity::Note)
+            .note("this rests on an empty default, and the real run may set that variable")
     }
 
     fn is_too_deep(&self, position: usize) -> bool {
@@ -141,8 +143,8 @@ impl Evaluator {
     ) -> Option<T> {
         let slot = memo.0.borrow().get(subject.name).cloned();
         let call_stack_position = std::ptr::from_ref(&slot).addr();
-        let (result, awaits_caller) = match slot {
-            Some(Slot::Done { result, awaits_caller }) => (result, awaits_caller),
+        let (result, awaits_input) = match slot {
+            Some(Slot::Done { result, awaits_input }) => (result, awaits_input),
             Some(Slot::Running(height)) => {
                 self.report(self.stack.cycle(height), subject.status);
                 return None;
@@ -161,13 +163,13 @@ impl Evaluator {
                 memo.0.borrow_mut().insert(name.clone(), Slot::Running(frames.borrow().len()));
                 let (owner, span) = (subject.owner.clone(), subject.span);
                 frames.borrow_mut().push(Frame { owner, name: name.clone(), span, call_stack_position });
-                let (result, awaits_caller) = self.stack.apart(compute);
+                let (result, awaits_input) = self.stack.apart(compute);
                 frames.borrow_mut().pop();
-                memo.0.borrow_mut().insert(name, Slot::Done { result: result.clone(), awaits_caller });
-                (result, awaits_caller)
+                memo.0.borrow_mut().insert(name, Slot::Done { result: result.clone(), awaits_input });
+                (result, awaits_input)
             }
         };
-        self.stack.note_awaits_caller(awaits_caller);
+        self.stack.note_awaits_input(awaits_input);
         Some(result)
     }
 }

@@ -9,115 +9,16 @@ use tfvalues_expr::{Type, Value, convert};
 use tfvalues_hcl::{Attribute, Block};
 use tfvalues_source::{Diagnostic, Mark, Origin, Reason, Severity, Span, Text, Unknown, text};
 
-use super::demand::{Memo, Subject, joined};
-use super::modules::{ModuleId, ModuleInstance};
+use super::Evaluator;
+use super::demand::joined;
+use super::member::{Member, Status, unknown_each};
+use super::modules::ModuleInstance;
 use super::references::Context;
-use super::{Argument, Evaluator};
+use crate::InstanceKey;
 use crate::rules::{CONFIGURATION_LIMIT, INVALID_REPETITION};
-use crate::{InstanceKey, Mode};
 
 /// Of all resources, data sources, modules and dynamic blocks that one root's evaluation makes.
 const MAX_INSTANCES: usize = 200_000;
-
-/// Whether an instance exists. Each span is the `count` or `for_each` that decides, perhaps a module call's.
-#[derive(Clone, Debug)]
-pub enum Status {
-    On,
-    /// It is not known which instances there are, and this one stands for any of them.
-    StandIn {
-        span: Span,
-        unknown: Unknown,
-    },
-    /// It is off, but is evaluated as if it were on.
-    Forced {
-        span: Span,
-    },
-    /// There is no instance. This one only says so.
-    Off {
-        span: Span,
-    },
-}
-
-impl Status {
-    pub fn is_on(&self) -> bool {
-        matches!(self, Status::On)
-    }
-
-    pub fn is_off(&self) -> bool {
-        matches!(self, Status::Off { .. })
-    }
-
-    /// The gravest that a finding in such an instance can be.
-    pub fn cap(&self) -> Severity {
-        match self {
-            Status::On => Severity::Error,
-            Status::StandIn { .. } | Status::Forced { .. } => Severity::Warning,
-            Status::Off { .. } => Severity::Note,
-        }
-    }
-
-    /// The status of something inside a module that has `outer`.
-    fn inside(self, outer: &Status) -> Status {
-        let doubt = |status: &Status| match status {
-            Status::On => 0,
-            Status::StandIn { .. } => 1,
-            Status::Forced { .. } => 2,
-            Status::Off { .. } => 3,
-        };
-        if doubt(&self) > doubt(outer) { self } else { outer.clone() }
-    }
-}
-
-/// One instance of a resource, data source, module call or provider block.
-pub(super) struct Member {
-    pub module: ModuleId,
-    pub block: Arc<Block>,
-    /// `None` for a call or a provider.
-    pub mode: Option<Mode>,
-    pub address: Arc<str>,
-    pub key: InstanceKey,
-    /// `each.key` and `each.value`.
-    pub each: Option<(Value, Value)>,
-    /// Its `each` rests on an empty default of a reusable root.
-    pub awaits_caller: bool,
-    pub status: Status,
-    pub arguments: Memo<Argument>,
-    pub attributes: Memo<Value>,
-    pub facts: OnceCell<Option<Value>>,
-    pub callee: OnceCell<ModuleId>,
-}
-
-impl Member {
-    pub fn single(module: &ModuleInstance, block: &Arc<Block>, name: &str) -> Member {
-        Member {
-            module: module.id,
-            block: block.clone(),
-            mode: module.declarations.resources.get(name).map(|resource| resource.mode),
-            address: joined(&module.address, name).into(),
-            key: InstanceKey::None,
-            each: None,
-            awaits_caller: false,
-            status: module.status.clone(),
-            arguments: Memo::default(),
-            attributes: Memo::default(),
-            facts: OnceCell::new(),
-            callee: OnceCell::new(),
-        }
-    }
-
-    /// OpenTofu repeats providers too. One instance stands for them all.
-    pub fn of_provider(module: &ModuleInstance, block: &Arc<Block>, name: &str) -> Member {
-        let unknown = Unknown::new(Reason::Unsupported, "a provider's `for_each`", Origin::NONE);
-        Member {
-            each: seed(InstanceKey::Any, &unknown, block.header()).1,
-            ..Member::single(module, block, name)
-        }
-    }
-
-    pub fn subject<'a>(&'a self, name: &'a str, span: Span) -> Subject<'a> {
-        Subject { owner: &self.address, name, span, status: &self.status }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Repetition {
@@ -235,6 +136,13 @@ impl Expander<'_> {
     }
 
     fn seeds(&self, kind: Repetition, attribute: &Attribute, value: &Value) -> Result<Vec<Seed>, Obstacle> {
+        if let Some(for_each) = self.block.body.attribute("for_each").filter(|_| kind == Repetition::Count) {
+            let diagnostic =
+                Diagnostic::new(&INVALID_REPETITION, "a block cannot have both `count` and `for_each`")
+                    .at(for_each.name.span, "")
+                    .related(attribute.name.span, "remove one of the two");
+            return Err(Obstacle::Invalid(diagnostic.into()));
+        }
         if let Some(unknown) = value.own_unknown() {
             return Err(Obstacle::Unknown(unknown));
         }
@@ -256,6 +164,13 @@ impl Expander<'_> {
             }
             Repetition::ForEach => {
                 let entries = self.entries(value)?.ok_or_else(|| invalid("a map or a set of strings"))?;
+                if entries.iter().any(|(key, _)| key.has_secret()) {
+                    let diagnostic =
+                        Diagnostic::new(&INVALID_REPETITION, "the keys of `for_each` cannot be sensitive")
+                            .at(attribute.value.span, "")
+                            .help("if the keys are no secret, wrap them in `nonsensitive(…)`");
+                    return Err(Obstacle::Invalid(diagnostic.into()));
+                }
                 admit(entries.len())?;
                 let seed = |(key, value): (Text, Value)| {
                     (InstanceKey::Name(key.as_str().into()), Some((Value::string(key), value)))
@@ -269,22 +184,11 @@ impl Expander<'_> {
     fn entries(&self, value: &Value) -> Result<Option<Vec<(Text, Value)>>, Obstacle> {
         // Plans, states and configured arguments do not say which of their lists are sets.
         let may_be_set = value.is_set() || value.mark.guess || self.evaluator.options.facts.is_some();
-        let entries = match value.items().filter(|_| may_be_set) {
-            Some(items) => {
-                value.any_unknown().map_or(Ok(()), |unknown| Err(Obstacle::Unknown(unknown)))?;
-                items.into_iter().map(|item| Some((item.as_text()?.clone(), item))).collect()
-            }
-            None => value.entries(),
-        };
-        if entries.iter().flatten().any(|(key, _)| key.has_secret()) {
-            let origin = Origin::at(value.mark.span());
-            return Err(Obstacle::Unknown(Unknown::new(
-                Reason::Unsupported,
-                "a sensitive `for_each` key",
-                origin,
-            )));
+        let Some(items) = value.items().filter(|_| may_be_set) else { return Ok(value.entries()) };
+        match value.any_unknown() {
+            Some(unknown) => Err(Obstacle::Unknown(unknown)),
+            None => Ok(items.into_iter().map(|item| Some((item.as_text()?.clone(), item))).collect()),
         }
-        Ok(entries)
     }
 
     fn empty(&self, kind: Repetition, span: Span) -> Expansion {
@@ -317,8 +221,8 @@ impl Expander<'_> {
             let (single, written) = (Member::single(self.module, self.block, self.name), key.to_string());
             let address = format!("{}{written}", single.address).into();
             let status = status.clone().inside(&self.module.status);
-            let awaits_caller = self.evaluator.stack.awaits_caller();
-            (written, Rc::new(Member { address, key, each, awaits_caller, status, ..single }))
+            let awaits_input = self.evaluator.stack.awaits_input();
+            (written, Rc::new(Member { address, key, each, awaits_input, status, ..single }))
         };
         Expansion {
             repetition,
@@ -338,14 +242,9 @@ fn first_key(kind: Option<Repetition>) -> InstanceKey {
     }
 }
 
-/// An instance of which no more is known than its key.
 fn seed(key: InstanceKey, unknown: &Unknown, span: Span) -> Seed {
-    let name = match &key {
-        InstanceKey::Name(name) => Text::new(name.clone(), Mark::at(span)),
-        InstanceKey::Any => Text::hole(unknown.clone(), Mark::at(span)),
-        InstanceKey::None | InstanceKey::Index(_) => return (key, None),
-    };
-    (key, Some((Value::string(name), Value::unknown(unknown.clone(), Mark::at(span)))))
+    let each = unknown_each(&key, unknown, span);
+    (key, each)
 }
 
 pub(super) fn invalid_repetition(attribute: &Attribute, value: &Value, wanted: &str) -> Diagnostic {

@@ -9,7 +9,7 @@ use tfvalues_source::{
 };
 
 use super::Evaluator;
-use super::expansion::Member;
+use super::member::Member;
 use super::modules::ModuleInstance;
 use super::references::Context;
 use crate::Variable;
@@ -45,14 +45,14 @@ impl Evaluator {
     }
 
     /// Whether a variable of the root was given no value, and has a default that is empty or null.
-    pub fn is_at_empty_default(&self, variable: &Variable) -> bool {
+    fn is_at_empty_default(&self, variable: &Variable) -> bool {
         let is_default = |given: &Value| {
             variable.default_span().contains(given.mark.span()) || given.is_null() && !variable.nullable
         };
         variable.has_empty_default && self.options.inputs.get(&*variable.name).is_none_or(is_default)
     }
 
-    /// The root's variable that a value came through, if that [is at an empty default](Self::is_at_empty_default).
+    /// The root's variable that a value came through, if that stands at an empty or null default.
     pub fn empty_default_behind(&self, origin: &Origin) -> Option<&Variable> {
         let root = self.configuration.root();
         origin.steps().into_iter().filter(|step| root.holds(step.span)).find_map(|step| {
@@ -71,7 +71,7 @@ impl Evaluator {
     }
 
     fn root_input(&self, root: &ModuleInstance, variable: &Variable) -> Value {
-        self.stack.note_awaits_caller(!self.configuration.is_root() && self.is_at_empty_default(variable));
+        self.stack.note_awaits_input(self.has_unseen_inputs && self.is_at_empty_default(variable));
         let given =
             self.options.inputs.get(&*variable.name).map(|given| self.accepted(root, variable, given));
         given.or_else(|| variable.default.clone()).unwrap_or_else(|| {

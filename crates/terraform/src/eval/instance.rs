@@ -7,7 +7,7 @@ use tfvalues_expr::Value;
 use tfvalues_hcl::{Block, Expr, ExprKind, Name};
 use tfvalues_source::Diagnostic;
 
-use super::expansion::Member;
+use super::member::Member;
 use super::references::Context;
 use super::{Argument, Evaluator, Status};
 use crate::{InstanceKey, Mode};

@@ -5,9 +5,11 @@ mod attributes;
 mod data_sources;
 mod deferral;
 mod demand;
+mod doubt;
 mod expansion;
 mod inputs;
 mod instance;
+mod member;
 mod modules;
 mod recording;
 mod references;
@@ -26,11 +28,11 @@ use tfvalues_hcl::Expr;
 use tfvalues_source::{Diagnostic, Span};
 
 pub use arguments::{Argument, Form};
-pub use expansion::Status;
 pub use instance::Instance;
+pub use member::Status;
 pub use walk::{MissingModule, UnknownExpansion};
 
-use crate::{Configuration, Facts};
+use crate::{Configuration, Facts, Variable};
 use modules::ModuleInstance;
 use recording::RecordingWorld;
 use references::Context;
@@ -58,6 +60,7 @@ type Cause = (&'static str, Span, String);
 pub struct Evaluator {
     configuration: Arc<Configuration>,
     options: Options,
+    has_unseen_inputs: bool,
     world: RecordingWorld,
     /// The root comes first.
     modules: RefCell<Vec<Rc<ModuleInstance>>>,
@@ -68,7 +71,10 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn new(configuration: Arc<Configuration>, options: Options) -> Evaluator {
+        let is_unset =
+            |variable: &Variable| variable.default.is_none() && !options.inputs.contains_key(&*variable.name);
         Evaluator {
+            has_unseen_inputs: !configuration.is_root() || configuration.variables().any(is_unset),
             world: RecordingWorld::new(configuration.world.clone()),
             modules: RefCell::new(vec![Rc::new(ModuleInstance::root(&configuration))]),
             configuration,
@@ -81,6 +87,12 @@ impl Evaluator {
 
     pub fn configuration(&self) -> &Configuration {
         &self.configuration
+    }
+
+    /// Whether the real run must have inputs that this one lacks: the module is reusable, or a required
+    /// variable has no value. Those inputs may replace empty defaults too.
+    pub fn has_unseen_inputs(&self) -> bool {
+        self.has_unseen_inputs
     }
 
     /// Evaluates an expression as if it stood in the root module.

@@ -4,15 +4,16 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tfvalues_expr::Value;
+use tfvalues_expr::{Value, constrain, type_constraint};
 use tfvalues_hcl::{Attribute, Block};
 use tfvalues_source::{Mark, Origin, Reason, Span, Text, Unknown};
 
 use super::demand::{Memo, Subject, joined};
-use super::expansion::{Expansion, Member};
+use super::expansion::Expansion;
+use super::member::Member;
 use super::references::Context;
 use super::{Evaluator, Status};
-use crate::config::{Module, PlaceId};
+use crate::config::{Module, PlaceId, type_mismatch};
 use crate::{Absence, Configuration};
 
 /// A position in the evaluator's list of modules. Pointing down by position keeps `Rc` free of cycles.
@@ -139,6 +140,18 @@ impl Evaluator {
             let context = Context::of_module(self, module.clone());
             let read = |attribute| Some(context.value(&block.body.attribute(attribute)?.value, &name));
             let value = read("value").unwrap_or_else(|| context.failed(&name, block.header()));
+            // Terraform 1.15 added typed outputs.
+            let ty = block
+                .body
+                .attribute("type")
+                .and_then(|ty| Some((type_constraint(&ty.value).ok()?, ty.value.span)));
+            let value = ty.map_or(value.clone(), |(ty, declared)| {
+                let conversion = constrain(&value, &ty, declared);
+                for mismatch in &conversion.mismatches {
+                    context.report(type_mismatch(&name, mismatch, block.header()));
+                }
+                conversion.value
+            });
             match read("sensitive").and_then(|sensitive| sensitive.as_bool()) {
                 Some(true) => value.sensitive(&self.configuration.sources),
                 _ => value,

@@ -4,11 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tfvalues_expr::{Host, Reference, Resolved, Scope, Type, Value, convert};
-use tfvalues_hcl::{Block, Expr, ExprKind};
+use tfvalues_hcl::{Block, Expr};
 use tfvalues_source::{Diagnostic, Mark, Reason, Severity, Span, Step, Text, nearest, normalize};
 
 use super::demand::joined;
-use super::expansion::{Expansion, Extent, Member, Repetition};
+use super::expansion::{Expansion, Extent, Repetition};
+use super::member::Member;
 use super::modules::ModuleInstance;
 use super::{Evaluator, Status};
 use crate::InstanceKey;
@@ -45,43 +46,32 @@ impl<'a> Context<'a> {
         self.member.map_or(&self.module.status, |member| &member.status)
     }
 
+    /// Whether the instance, or a `dynamic` block around here, may not exist.
+    pub fn may_not_exist(&self) -> bool {
+        !self.status().is_on() || self.iterators.iter().any(|(_, iterator)| iterator.mark.guess)
+    }
+
     /// The value of the expression that defines `name`. If it fails, that is reported and it is unknown.
     pub fn value(&self, expr: &Expr, name: &str) -> Value {
-        let (value, awaits_caller) = self.evaluator.stack.apart(|| {
+        let (value, awaits_input) = self.evaluator.stack.apart(|| {
             tfvalues_expr::evaluate(expr, self).unwrap_or_else(|error| {
-                match self.is_of_a_fixed_path(&error, expr) {
-                    true => self.evaluator.stack.apart(|| self.fail(*error, name, expr.span)).0,
-                    false => self.fail(*error, name, expr.span),
-                }
+                self.report_failure(*error, expr);
+                self.failed(name, expr.span)
             })
         });
-        self.evaluator.stack.note_awaits_caller(awaits_caller);
+        self.evaluator.stack.note_awaits_input(awaits_input);
         value
     }
 
-    /// Whether an error is about a file whose path no caller could change, whatever else `expr` has read.
-    fn is_of_a_fixed_path(&self, error: &Diagnostic, expr: &Expr) -> bool {
-        let mut path = None;
-        expr.walk(&mut |inner| match &inner.kind {
-            ExprKind::Call(call)
-                if call.name.text.contains("file") && inner.span.contains(error.label.span) =>
-            {
-                path = call.arguments.first();
-            }
-            _ => {}
-        });
-        path.filter(|_| error.rule == &tfvalues_expr::rules::UNREADABLE_FILE).is_some_and(|path| {
-            matches!(self.evaluator.stack.apart(|| tfvalues_expr::evaluate(path, self)), (Ok(_), false))
-        })
+    pub fn report(&self, mut error: Diagnostic) {
+        error.addresses.extend(self.member.map(|member| member.address.to_string()));
+        let cap = if self.may_not_exist() { Severity::Warning } else { Severity::Error };
+        self.evaluator.report(error.at_most(cap), self.status());
     }
 
     /// Reports why `name` has no value, and gives the unknown that takes its place.
-    pub fn fail(&self, mut error: Diagnostic, name: &str, span: Span) -> Value {
-        error.addresses.extend(self.member.map(|member| member.address.to_string()));
-        // The content of a block that may not exist proves nothing.
-        let is_guess = self.iterators.iter().any(|(_, iterator)| iterator.mark.guess);
-        let cap = if is_guess { Severity::Warning } else { error.severity };
-        self.evaluator.report(error.at_most(cap), self.status());
+    pub fn fail(&self, error: Diagnostic, name: &str, span: Span) -> Value {
+        self.report(error);
         self.failed(name, span)
     }
 
@@ -195,7 +185,7 @@ impl<'a> Context<'a> {
                 _ => kind == Repetition::ForEach,
             })
         });
-        self.evaluator.stack.note_awaits_caller(member.is_some_and(|member| member.awaits_caller));
+        self.evaluator.stack.note_awaits_input(member.is_some_and(|member| member.awaits_input));
         let value = member.and_then(|member| match (reference.root, name, &member.key) {
             ("count", "index", InstanceKey::Index(index)) => Some(Value::number(*index, Mark::NONE)),
             ("count", "index", _) => Some(Value::number(0_usize, Mark::NONE)),

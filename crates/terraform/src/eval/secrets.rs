@@ -1,6 +1,6 @@
 //! The attributes that common providers declare sensitive.
 
-use super::expansion::Member;
+use super::member::Member;
 use crate::Mode;
 
 /// The secret attributes that are particular to a resource's or data source's type.

@@ -7,7 +7,8 @@ use tfvalues_expr::Value;
 use tfvalues_source::{Diagnostic, Span};
 
 use super::demand::joined;
-use super::expansion::{Expansion, Extent, Member, Repetition};
+use super::expansion::{Expansion, Extent, Repetition};
+use super::member::Member;
 use super::modules::ModuleInstance;
 use super::{Evaluator, Instance};
 use crate::address::Address;

@@ -92,6 +92,20 @@ fn a_fault_in_an_instance_that_may_not_exist_is_no_error() {
 }
 
 #[test]
+fn a_fault_that_the_switch_may_guard_against_is_a_note() {
+    let files = r#"
+        variable "enabled" {}
+        locals { zones = [] }
+        resource "t" "this" {
+          count = var.enabled ? length(local.zones) : 0
+          zone  = local.zones[count.index]
+          file  = templatefile("${path.module}/absent.yaml", { zones = local.zones })
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["note 5", "warning 6"]);
+}
+
+#[test]
 fn in_a_reusable_module_a_fault_that_rests_on_an_empty_default_is_a_note() {
     let files = r#"
         variable "zones" { default = [] }
@@ -111,6 +125,8 @@ fn in_a_reusable_module_a_fault_that_rests_on_an_empty_default_is_a_note() {
     assert_eq!(&*reusable.evaluator.empty_default_behind(&origin).unwrap().name, "zones");
     let root = Project::new(&format!("{files}provider \"t\" {{}}"));
     assert_eq!(grades(&root), ["error 4", "error 5", "error 6", "error 7", "error 8"]);
+    let with_unseen_inputs = Project::new(&format!("{files}provider \"t\" {{}}\nvariable \"required\" {{}}"));
+    assert_eq!(grades(&with_unseen_inputs), grades(&reusable));
 }
 
 const TYPED: &str = r#"
