@@ -1,5 +1,6 @@
 //! Internal to tfvalues, with no stable API: traced YAML and JSON, as Go reads and writes them.
 
+pub mod diff;
 mod document;
 pub mod json;
 mod node;
