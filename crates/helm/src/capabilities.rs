@@ -27,8 +27,8 @@ impl Capabilities {
 
     /// A cluster that certainly serves `apis`, each `group/version` or `group/version/Kind`, and no other
     /// API of Kubernetes itself. Whether it has any custom API beyond these is a guess.
-    pub fn of_cluster(version: &str, apis: Vec<String>) -> Result<Capabilities, SemverError> {
-        Ok(Capabilities { version: version.parse()?, apis, may_have_more: true })
+    pub fn of_cluster(version: Version, apis: Vec<String>) -> Capabilities {
+        Capabilities { version, apis, may_have_more: true }
     }
 
     /// Such as `v1.34.0`.

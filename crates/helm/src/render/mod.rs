@@ -75,7 +75,7 @@ impl Rendering {
     }
 
     /// The files in those folders, each with its path as `helm template` prints it.
-    pub(crate) fn crd_files(&self) -> impl Iterator<Item = (String, &File)> {
+    pub fn crd_files(&self) -> impl Iterator<Item = (String, &File)> {
         self.root.iter().flat_map(Unit::all).flat_map(|place| {
             place
                 .unit

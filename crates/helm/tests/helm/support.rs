@@ -74,7 +74,7 @@ impl Fixture {
             name: "web".into(),
             namespace: "default".into(),
             is_upgrade: false,
-            capabilities: Arc::new(Capabilities::of_cluster("1.34.0", apis).unwrap()),
+            capabilities: Arc::new(Capabilities::of_cluster("1.34.0".parse().unwrap(), apis)),
             skip_schema_validation: false,
             mode: Mode::StandIn,
         };

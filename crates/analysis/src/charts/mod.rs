@@ -1,0 +1,183 @@
+//! Finds a release's chart as the provider does, and loads each chart once.
+
+mod dependencies;
+mod faults;
+mod mirror;
+mod version;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use tfvalues_helm::{Chart, LoadError};
+use tfvalues_source::{EntryKind, Sources, Text, World, normalize};
+
+pub(crate) use self::faults::{RULES, findings};
+use self::mirror::Mirror;
+use crate::provider::Arguments;
+use crate::report::{Gap, MEND_ERRORS};
+
+const SUPPLY_CHART: &str = "go online, or pass --chart-mirror or --use-chart";
+
+#[derive(Clone, Default)]
+pub struct ChartOptions {
+    /// Charts to use for the chart, release or address of that name, whatever the source says.
+    pub use_charts: Vec<(String, PathBuf)>,
+    /// Folders that hold charts, which are matched by name and version.
+    pub mirrors: Vec<PathBuf>,
+}
+
+type Loaded = Result<Chart, Arc<LoadError>>;
+
+pub(crate) struct Charts {
+    world: Arc<dyn World>,
+    sources: Arc<Sources>,
+    options: ChartOptions,
+    mirror: OnceLock<Mirror>,
+    loaded: Mutex<HashMap<PathBuf, Arc<OnceLock<Loaded>>>>,
+}
+
+/// A release's chart, with all its dependencies.
+pub(crate) struct Found {
+    pub chart: Chart,
+    pub provenance: Provenance,
+    /// The dependencies that its `charts/` folder lacks, and that we found elsewhere.
+    pub supplied: Vec<String>,
+}
+
+impl Found {
+    fn new(chart: Chart, provenance: Provenance) -> Found {
+        Found { chart, provenance, supplied: Vec::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    /// The folder or archive that the release names.
+    Local,
+    /// The remote chart that the release names, at the version that it would get.
+    Remote,
+    /// The one that `--use-chart` names.
+    Chosen,
+    /// It has the right name, but the release may get another version.
+    Approximate,
+}
+
+/// Why a release has no chart.
+pub(crate) enum Missing {
+    Unavailable(Gap),
+    Unloadable(Arc<LoadError>),
+    NoSuchPath(PathBuf),
+    /// The chart, and the names of the dependencies that could not be had.
+    Dependencies(Chart, Vec<String>),
+}
+
+/// A chart in a repository or registry.
+pub(crate) struct Wanted<'a> {
+    pub repository: &'a str,
+    /// A name, or the address of an archive or of a chart in a registry.
+    pub chart: &'a str,
+    /// A version, a range, or nothing.
+    pub version: &'a str,
+    pub devel: bool,
+}
+
+/// A known string argument, empty if it is not given.
+fn known(arguments: &Arguments, name: &str) -> Result<Text, Missing> {
+    let text = arguments.text(name).unwrap_or_default();
+    text.unknown().map_or(Ok(text), |unknown| {
+        Err(Missing::Unavailable(Gap::unknown(&format!("its `{name}`"), &unknown)))
+    })
+}
+
+fn last_part(chart: &str) -> &str {
+    chart.trim_end_matches('/').rsplit('/').next().unwrap_or(chart)
+}
+
+impl Charts {
+    pub fn new(world: Arc<dyn World>, sources: Arc<Sources>, options: ChartOptions) -> Charts {
+        Charts { world, sources, options, mirror: OnceLock::new(), loaded: Mutex::default() }
+    }
+
+    fn load(&self, path: &Path) -> Result<Chart, Missing> {
+        let key = self.world.canonical(path).map_err(|_| Missing::NoSuchPath(path.to_owned()))?;
+        let slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let loaded = slot.get_or_init(|| Chart::load(&*self.world, &self.sources, path).map_err(Arc::new));
+        loaded.clone().map_err(Missing::Unloadable)
+    }
+
+    /// The chart of the release at `address`, when Terraform runs in `directory`.
+    pub fn find(&self, directory: &Path, address: &str, arguments: &Arguments) -> Result<Found, Missing> {
+        let found = match self.chosen(address, arguments) {
+            Some(path) => Found::new(self.load(path)?, Provenance::Chosen),
+            None => self.named(directory, arguments)?,
+        };
+        self.with_dependencies(found, 0)
+    }
+
+    fn chosen(&self, address: &str, arguments: &Arguments) -> Option<&Path> {
+        let [name, chart] = ["name", "chart"].map(|name| arguments.text(name).unwrap_or_default());
+        let names = [Some(address), name.known(), chart.known().map(last_part)];
+        let given = |name: &str| self.options.use_charts.iter().rfind(|(given, _)| given == name);
+        names.into_iter().flatten().find_map(given).map(|(_, path)| path.as_path())
+    }
+
+    fn named(&self, directory: &Path, arguments: &Arguments) -> Result<Found, Missing> {
+        let (chart, repository) = (known(arguments, "chart")?, known(arguments, "repository")?);
+        let (chart, repository) = (chart.as_str(), repository.as_str());
+        if chart.is_empty() {
+            return Err(Missing::Unavailable(Gap::new(
+                "it names no chart",
+                "set the variable with -var or -var-file",
+            )));
+        }
+        let is_address = |text: &str| text.contains("://");
+        let joins = !repository.is_empty() && !is_address(repository) && !chart.contains('/');
+        let written = if joins { format!("{repository}/{chart}") } else { chart.to_owned() };
+        if !repository.starts_with("oci://") && !is_address(chart) {
+            let path = normalize(&directory.join(&written));
+            let is_surely_path = written.starts_with(['.', '/'])
+                || written.ends_with(".tgz")
+                || (repository.is_empty() && !chart.contains('/'));
+            let is_chart = || {
+                self.world.kind(&path) == Some(EntryKind::File)
+                    || self.world.kind(&path.join("Chart.yaml")).is_some()
+            };
+            if is_surely_path || (self.world.kind(&path).is_some() && (!is_address(repository) || is_chart()))
+            {
+                return Ok(Found::new(self.load(&path)?, Provenance::Local));
+            }
+        }
+        let version = known(arguments, "version")?;
+        self.remote(&Wanted { repository, chart, version: version.as_str(), devel: arguments.is_on("devel") })
+    }
+
+    fn remote(&self, wanted: &Wanted) -> Result<Found, Missing> {
+        let mirror = self.mirror.get_or_init(|| Mirror::index(&*self.world, &self.options.mirrors));
+        if let Some((path, provenance)) = mirror.find(wanted) {
+            return Ok(Found::new(self.load(path)?, provenance));
+        }
+        let name = format!("{} {}", last_part(wanted.chart), wanted.version);
+        Err(Missing::Unavailable(Gap::new(
+            format!("the chart {} is not at hand", name.trim_end()),
+            SUPPLY_CHART,
+        )))
+    }
+}
+
+impl Missing {
+    pub fn gap(&self) -> Gap {
+        match self {
+            Missing::Unavailable(gap) => gap.clone(),
+            Missing::Unloadable(error) => Gap::new(error.to_string(), MEND_ERRORS),
+            Missing::NoSuchPath(path) => Gap::new(
+                format!("there is no chart at {}", path.display()),
+                "put the chart there, or pass --use-chart",
+            ),
+            Missing::Dependencies(chart, names) => Gap::new(
+                format!("the chart {} lacks its dependencies {}", chart.name(), names.join(", ")),
+                "run `helm dependency build`, go online, or pass --chart-mirror",
+            ),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Checks one root: its inputs, releases and manifests.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use tfvalues_data::Node;
+use tfvalues_helm::Rendering;
+use tfvalues_kube::Crds;
+use tfvalues_source::{Diagnostic, Safety, Severity, Unknown};
+use tfvalues_terraform::{Instance, Status as Existence};
+
+use crate::charts::{self, Found, Provenance};
+use crate::finding::Finding;
+use crate::release::{RELEASE_TYPES, Release};
+use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY, Report, Status};
+use crate::session::{Root, Session, Target};
+use crate::trial::{Bench, Outcome};
+use crate::{fixes, manifests, rules};
+
+pub(crate) const SUPPLY_CRDS: &str = "pass --crds";
+
+/// What checking one release gives.
+pub(crate) struct Checked {
+    pub findings: Vec<Diagnostic>,
+    pub coverage: Coverage,
+    /// The definitions that it installs.
+    crds: Crds,
+    local_chart: Option<std::path::PathBuf>,
+}
+
+impl Session {
+    /// The fixes of the findings are candidates, which [`Session::fix`] proves.
+    pub fn check(&self, target: &Target) -> Report {
+        self.open(target).check(&|_| true)
+    }
+}
+
+impl Root<'_> {
+    /// Checks the inputs, and the releases and manifests whose addresses are `wanted`.
+    pub(crate) fn check(&self, wanted: &dyn Fn(&str) -> bool) -> Report {
+        let mut instances = self.evaluator.instances(RELEASE_TYPES);
+        instances.retain(|instance| wanted(instance.address()));
+        let mut crds = self.target.cluster.crds.clone();
+        let mut checked: Vec<Checked> =
+            instances.iter().map(|instance| self.check_release(instance, &crds)).collect();
+        let mut manifests = manifests::read(self);
+        manifests.retain(|manifest| wanted(manifest.instance.address()));
+        manifests.iter().filter_map(|manifest| manifest.object.as_ref()).for_each(|object| crds.add(object));
+        checked.iter().for_each(|release| crds.extend(&release.crds));
+        // Which definitions the others install is known only now, and few releases need them.
+        for (instance, release) in instances.iter().zip(&mut checked) {
+            let lacks_crds = release.coverage.gaps.iter().any(|gap| gap.remedy == SUPPLY_CRDS);
+            if lacks_crds && instances.len() + manifests.len() > 1 {
+                *release = self.check_release(instance, &crds);
+            }
+        }
+        let mut report = Report::default();
+        for release in checked {
+            report.findings.extend(release.findings);
+            report.releases.push(release.coverage);
+            report.charts.extend(release.local_chart);
+        }
+        for (findings, coverage) in manifests.iter().map(|manifest| manifests::check(self, manifest, &crds)) {
+            report.findings.extend(findings);
+            report.manifests.push(coverage);
+        }
+        self.finish(report)
+    }
+
+    pub(crate) fn finish(&self, mut report: Report) -> Report {
+        for module in self.evaluator.missing_modules() {
+            let gaps = vec![Gap::new(module.reason(), module.remedy())];
+            report.releases.push(Coverage {
+                status: Status::Skipped,
+                ..Coverage::new(&module.address, module.span, gaps)
+            });
+            report.findings.push(module.diagnostic());
+        }
+        report.findings = once_each(self.terraform_findings().into_iter().chain(report.findings));
+        report.files =
+            self.evaluator.files_read().into_iter().chain(self.inputs.files.iter().cloned()).collect();
+        report.modules =
+            self.evaluator.configuration().called_directories().into_iter().map(Into::into).collect();
+        report
+    }
+
+    fn check_release(&self, instance: &Instance<'_>, crds: &Crds) -> Checked {
+        if let Some(coverage) = off(instance) {
+            return Checked { findings: Vec::new(), coverage, crds: Crds::new(), local_chart: None };
+        }
+        let release = self.release(instance);
+        let found = self.session.charts.find(&self.target.directory, &release.address, &release.arguments);
+        let mut findings =
+            charts::findings(&release, found.as_ref(), self.evaluator.configuration().is_root());
+        let (mut gaps, mut installed) = (value_gaps(&release), Crds::new());
+        match &found {
+            Ok(found) => {
+                let bench = Bench::new(&found.chart, &release.arguments, &self.target.cluster, crds);
+                let baseline = bench.baseline(&release.values.tree);
+                findings.extend(rules::with_chart(
+                    &release,
+                    &bench,
+                    &baseline,
+                    found.provenance == Provenance::Local,
+                ));
+                gaps.extend(outcome_gaps(&release, found, &baseline));
+                installed = baseline.crds;
+            }
+            Err(missing) => {
+                findings.extend(rules::without_chart(&release));
+                gaps.push(missing.gap());
+            }
+        }
+        let is_approximate = found.as_ref().is_ok_and(|found| found.provenance == Provenance::Approximate);
+        let weigh = |finding: Finding| {
+            let cap = rules::cap_under(finding.diagnostic.rule, &release, is_approximate);
+            let fixes = fixes::candidates(&release, &finding);
+            self.weighed(
+                instance,
+                Finding { diagnostic: Diagnostic { fixes, ..finding.diagnostic }, ..finding },
+                cap,
+            )
+        };
+        let mut findings: Vec<Diagnostic> = findings.into_iter().map(weigh).collect();
+        findings.extend(
+            unknowns_in(&release.values.tree)
+                .iter()
+                .flat_map(|unknown| self.evaluator.deferral_notes(unknown, "`values`")),
+        );
+        let local_chart = found
+            .ok()
+            .filter(|found| found.provenance != Provenance::Remote)
+            .map(|found| found.chart.path().to_owned());
+        Checked {
+            findings,
+            coverage: Coverage::new(&release.address, release.header(), gaps),
+            crds: installed,
+            local_chart,
+        }
+    }
+
+    /// Lowers a finding to what can be said of this instance, and to `cap`.
+    pub(crate) fn weighed(&self, instance: &Instance<'_>, finding: Finding, cap: Severity) -> Diagnostic {
+        let (evaluator, configuration) = (&self.evaluator, self.evaluator.configuration());
+        let awaits_caller = !configuration.is_root()
+            && match &finding.rests_on {
+                Some(mark) => evaluator.empty_default_behind(&mark.origin).is_some(),
+                None => configuration.variables().any(|variable| evaluator.is_at_empty_default(variable)),
+            };
+        let cap = cap.min(instance.status().cap());
+        let mut diagnostic = finding.diagnostic.at_most(cap);
+        if awaits_caller && diagnostic.severity > Severity::Note {
+            diagnostic = diagnostic
+                .at_most(Severity::Note)
+                .note("this is a reusable module, whose caller may well give the value");
+        }
+        if cap < Severity::Error || awaits_caller || finding.rests_on.is_some_and(|mark| mark.guess) {
+            diagnostic.fixes.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
+        }
+        diagnostic.addresses = vec![instance.address().to_owned()];
+        diagnostic
+    }
+}
+
+/// The coverage of an instance that does not exist.
+pub(crate) fn off(instance: &Instance<'_>) -> Option<Coverage> {
+    let Existence::Off { .. } = instance.status() else { return None };
+    let gaps = vec![Gap::new("its `count` or `for_each` gives no instance", "pass --include-off")];
+    Some(Coverage {
+        status: Status::Off,
+        ..Coverage::new(instance.address(), instance.block().header(), gaps)
+    })
+}
+
+pub(crate) fn value_gaps(release: &Release) -> Vec<Gap> {
+    release
+        .values
+        .incomplete()
+        .map(|unknown| Gap::unknown("a whole entry of its values", &unknown))
+        .into_iter()
+        .collect()
+}
+
+fn outcome_gaps(release: &Release, found: &Found, outcome: &Outcome) -> Vec<Gap> {
+    let mut gaps = rendering_gaps(&outcome.rendering);
+    gaps.extend(
+        outcome
+            .unvalidated
+            .iter()
+            .map(|reason| Gap::new(reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })),
+    );
+    if found.provenance == Provenance::Approximate {
+        let reason = format!(
+            "it was checked with {} {}, and may get another version",
+            found.chart.name(),
+            found.chart.version()
+        );
+        gaps.push(Gap::new(reason, "pin the chart's version, or go online"));
+    }
+    if release.arguments.may_have("postrender") && !release.arguments.is_template {
+        gaps.push(Gap::new("its `postrender` program was not run", NO_REMEDY));
+    }
+    gaps
+}
+
+pub(crate) fn rendering_gaps(rendering: &Rendering) -> Vec<Gap> {
+    let failed = rendering.errors.first().map(|_| match rendering.errors.iter().all(|error| error.guess) {
+        true => Gap::new(
+            "a template could not be rendered around what is unknown",
+            "pass --plan, --state or the missing variables",
+        ),
+        false => Gap::new("Helm refuses it", MEND_ERRORS),
+    });
+    let schemas = rendering.unchecked_schemas.iter().map(|schema| {
+        Gap::new(format!("the schema of {} was not checked: {}", schema.chart, schema.reason), NO_REMEDY)
+    });
+    failed.into_iter().chain(schemas).collect()
+}
+
+fn unknowns_in(values: &Node) -> Option<Unknown> {
+    let mut unknowns = Vec::new();
+    values.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
+    Unknown::merged(&unknowns)
+}
+
+/// One finding for each cause, however many instances and objects it reaches.
+fn once_each(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let (mut kept, mut positions) = (Vec::<Diagnostic>::new(), HashMap::new());
+    for finding in findings {
+        match positions.entry((finding.rule.name, finding.label.span, finding.message.clone())) {
+            Entry::Vacant(position) => {
+                position.insert(kept.len());
+                kept.push(finding);
+            }
+            Entry::Occupied(position) => {
+                let earlier = &mut kept[*position.get()];
+                let mut addresses = std::mem::take(&mut earlier.addresses);
+                addresses.extend(finding.addresses.iter().cloned());
+                addresses.dedup();
+                if finding.severity > earlier.severity {
+                    *earlier = finding;
+                }
+                earlier.addresses = addresses;
+            }
+        }
+    }
+    kept
+}

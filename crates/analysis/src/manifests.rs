@@ -1,0 +1,115 @@
+//! Kubernetes objects that Terraform applies itself, with no chart.
+
+use tfvalues_data::yaml::{self, Dialect};
+use tfvalues_data::{DecodeError, Node, Value};
+use tfvalues_kube::Crds;
+use tfvalues_source::{Diagnostic, Severity, Span, rule, text};
+use tfvalues_terraform::{Instance, Mode};
+
+use crate::blame::{self, first_line};
+use crate::check::{SUPPLY_CRDS, off};
+use crate::finding::Finding;
+use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY};
+use crate::rules::symptoms::{self, Offence, Symptom};
+use crate::session::Root;
+
+rule! {
+    /// The `yaml_body` of a `kubectl_manifest` is not valid YAML.
+    ///
+    /// Text that is interpolated into YAML is the usual cause. `yamlencode` of an object cannot go wrong in this
+    /// way.
+    pub(crate) MANIFEST_NOT_YAML = Error("manifest-not-yaml");
+}
+
+const TYPES: &[(Mode, &str)] = &[(Mode::Managed, "kubectl_manifest"), (Mode::Managed, "kubernetes_manifest")];
+
+pub(crate) struct Manifest<'a> {
+    pub instance: Instance<'a>,
+    pub object: Option<Node>,
+    error: Option<DecodeError>,
+}
+
+pub(crate) fn read<'a>(root: &'a Root) -> Vec<Manifest<'a>> {
+    let read = |instance: Instance<'a>| {
+        let argument = |name| instance.argument(name).map(|argument| argument.value.to_node());
+        let given = (!instance.status().is_off())
+            .then(|| argument("yaml_body").or_else(|| argument("manifest")))
+            .flatten();
+        let (object, error) = match given
+            .as_ref()
+            .and_then(Node::as_text)
+            .map(|text| yaml::decode(text, Dialect::Kubernetes))
+        {
+            Some(Ok(document)) => (Some(document.root), None),
+            Some(Err(error)) => (None, Some(error)),
+            None => (given, None),
+        };
+        Manifest { instance, object, error }
+    };
+    root.evaluator.instances(TYPES).into_iter().map(read).collect()
+}
+
+pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagnostic>, Coverage) {
+    let instance = &manifest.instance;
+    if let Some(coverage) = off(instance) {
+        return (Vec::new(), coverage);
+    }
+    let (sources, header) = (&root.session.sources, instance.block().header());
+    let (mut findings, mut gaps) = (Vec::new(), Vec::new());
+    if let Some(error) = &manifest.error {
+        let diagnostic =
+            Diagnostic::new(&MANIFEST_NOT_YAML, text!["this manifest is not valid YAML: ", &error.message])
+                .at(first_line(sources, error.mark.origin.blame()).or(header), "the parser gives up here")
+                .at_most(if error.uncertain { Severity::Note } else { Severity::Error });
+        findings.push(Finding::new(diagnostic, &error.mark));
+        gaps.push(Gap::new("its YAML does not parse", if error.uncertain { NO_REMEDY } else { MEND_ERRORS }));
+    }
+    match manifest.object.as_ref().map(|object| (object, &object.value)) {
+        Some((_, Value::Unknown(unknown))) => gaps.push(Gap::unknown("the whole object", unknown)),
+        Some((object, _)) => {
+            let (symptoms, unchecked) = symptoms::of_object(object, root.target.cluster.target, crds);
+            // `kubernetes_manifest` converts each scalar to the type in the cluster's schema.
+            let is_converted = |symptom: &Symptom| {
+                let node = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
+                let is_scalar = node.is_some_and(|node| !crate::tree::is_structure(node));
+                instance.type_name() == "kubernetes_manifest" && symptom.offence == Offence::Type && is_scalar
+            };
+            findings.extend(
+                symptoms
+                    .iter()
+                    .filter(|symptom| !is_converted(symptom))
+                    .map(|symptom| of_symptom(root, symptom, object, header)),
+            );
+            gaps.extend(unchecked.map(|reason| {
+                Gap::new(&reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })
+            }));
+        }
+        None => {}
+    }
+    let findings =
+        findings.into_iter().map(|finding| root.weighed(instance, finding, Severity::Error)).collect();
+    (findings, Coverage::new(instance.address(), header, gaps))
+}
+
+fn of_symptom(root: &Root, symptom: &Symptom, object: &Node, header: Span) -> Finding {
+    let sources = &root.session.sources;
+    let mark = symptom.supplied().cloned().unwrap_or_default();
+    let key = symptom.landing.as_ref().and_then(|(_, field)| object.key_at(field));
+    let diagnostic =
+        symptom.diagnostic().at(first_line(sources, mark.origin.blame()).or(header), &symptom.label);
+    let mut diagnostic = blame::with_trace(
+        sources,
+        diagnostic,
+        &mark,
+        key.map_or(Span::NONE, |key| key.mark().origin.blame()),
+    );
+    diagnostic.path = blame::way(sources, &mark).into_iter().chain(symptom.destination()).collect();
+    let written = match symptom.offence {
+        Offence::Key => key,
+        _ => symptom.landing.as_ref().and_then(|(_, field)| object.at(field)?.as_text()),
+    };
+    if let Some((written, meant)) = written.zip(symptom.suggestion.as_ref()) {
+        diagnostic.fixes = crate::fixes::respelling(sources, written, meant);
+    }
+    Finding::new(diagnostic, &mark)
+}

@@ -1,0 +1,65 @@
+//! Finds the user's keys behind a symptom that holds none of their values, by leaving keys out.
+
+use tfvalues_data::Node;
+use tfvalues_source::{KeyPath, Severity};
+
+use super::diagnosis::Diagnosis;
+use super::symptoms::{Symptom, name_of};
+use crate::tree;
+
+const MAX_CULPRITS: usize = 3;
+
+/// The deepest keys without which the symptom is gone, the likeliest first.
+pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom) -> Vec<KeyPath> {
+    // What is merely dropped, or is a guess, is the chart's affair if it holds nothing of the user's.
+    if symptom.guess || symptom.cap < Severity::Error {
+        return Vec::new();
+    }
+    let search = Search { diagnosis, symptom, values: &diagnosis.release.values.tree };
+    let mut culprits = Vec::new();
+    search.below(&KeyPath::root(), &mut culprits);
+    culprits.sort_by_key(|(_, is_switch)| *is_switch);
+    culprits.into_iter().map(|(path, _)| path).collect()
+}
+
+struct Search<'a> {
+    diagnosis: &'a Diagnosis<'a>,
+    symptom: &'a Symptom,
+    values: &'a Node,
+}
+
+impl Search<'_> {
+    /// Adds the culprits below `parent`, each with whether it only switches the faulty part on.
+    fn below(&self, parent: &KeyPath, culprits: &mut Vec<(KeyPath, bool)>) {
+        for (key, node) in
+            self.values.at(parent).and_then(Node::as_map).into_iter().flat_map(|map| map.iter())
+        {
+            let path = parent.key(key.as_str());
+            let Some(is_switch) =
+                (culprits.len() < MAX_CULPRITS).then(|| self.leave_out(&path, node)).flatten()
+            else {
+                continue;
+            };
+            let before = culprits.len();
+            self.below(&path, culprits);
+            if culprits.len() == before {
+                culprits.push((path, is_switch));
+            }
+        }
+    }
+
+    /// If the symptom goes with this key: whether the key is a mere switch.
+    fn leave_out(&self, path: &KeyPath, node: &Node) -> Option<bool> {
+        let outcome = self.diagnosis.bench.what_if(&tree::without(self.values, path))?;
+        // Another failure in its place proves nothing: Helm may not have come as far as this one.
+        if outcome.shows(self.symptom) || outcome.new_refusals(self.diagnosis.baseline).any(|new| new.stops) {
+            return None;
+        }
+        Some(match &self.symptom.landing {
+            Some((object, _)) => {
+                outcome.rendering.manifests.iter().all(|manifest| name_of(manifest.node()) != *object)
+            }
+            None => node.as_bool().is_some(),
+        })
+    }
+}

@@ -1,0 +1,37 @@
+//! What Terraform or the provider refuses before Helm sees the values.
+
+mod entries;
+mod sets;
+mod syntax;
+
+use tfvalues_source::{Diagnostic, Mark, Rule, Severity, rule};
+
+use crate::finding::Finding;
+use crate::release::Release;
+use crate::trial::{Bench, Outcome};
+
+pub(super) static RULES: &[&[&Rule]] = &[&[&ARGUMENT_TYPE], syntax::RULES, entries::RULES, sets::RULES];
+
+rule! {
+    /// An argument of a release has a shape that the provider does not take.
+    ///
+    /// `values` is a list of YAML strings, so an object needs `yamlencode` and a single string needs brackets.
+    /// Each `set` needs a name, and in provider 2 a value that is not null.
+    ///
+    /// ```hcl
+    /// values = [yamlencode({ replicaCount = 2 })]
+    /// ```
+    ARGUMENT_TYPE = Error("argument-type");
+}
+
+pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = syntax::find(release).into_iter().collect();
+    entries::find(release, &mut findings);
+    sets::find(release, tried, &mut findings);
+    findings
+}
+
+/// A finding about a value, which proves no error if that value is a guess.
+fn about(diagnostic: Diagnostic, mark: &Mark) -> Finding {
+    Finding::new(diagnostic.at_most(if mark.guess { Severity::Warning } else { Severity::Error }), mark)
+}

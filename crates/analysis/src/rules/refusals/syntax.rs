@@ -1,0 +1,59 @@
+//! A release that is written for the other major version of the provider.
+
+use tfvalues_source::{Diagnostic, Rule, rule};
+use tfvalues_terraform::Form;
+
+use crate::blame;
+use crate::finding::{Finding, Remedy};
+use crate::provider::Major;
+use crate::release::Release;
+
+pub(super) static RULES: &[&Rule] = &[&PROVIDER_SYNTAX];
+
+rule! {
+    /// The release is written for another major version of the Helm provider than the one that will run.
+    ///
+    /// Provider 2 takes `set`, `set_list`, `set_sensitive` and `postrender` as blocks. Provider 3 takes them as
+    /// attributes, and alone has `set_wo`. The lock file or the version constraints say which will run.
+    ///
+    /// ```hcl
+    /// set = [{ name = "replicaCount", value = 2 }]
+    /// ```
+    PROVIDER_SYNTAX = Error("provider-syntax");
+}
+
+pub(super) fn find(release: &Release) -> Option<Finding> {
+    let major = release.major?;
+    let is_json =
+        release.sources.get(release.header().file)?.path.extension().is_some_and(|ending| ending == "json");
+    let wrong_form = if major == Major::V2 { Form::Attribute } else { Form::Blocks };
+    let mut wrong =
+        release.forms.iter().filter(|(_, form)| *form == wrong_form && !is_json).map(|(name, _)| *name);
+    let name =
+        wrong.next().or(release.arguments.get("set_wo").filter(|_| major == Major::V2).map(|_| "set_wo"))?;
+    let (message, help) = match major {
+        Major::V3 if name == "postrender" => {
+            (format!("provider 3 takes `{name}` as an attribute"), format!("write `{name} = {{ … }}`"))
+        }
+        Major::V3 => (
+            format!("provider 3 takes `{name}` as a list, not as blocks"),
+            format!("write `{name} = [{{ name = …, value = … }}]`"),
+        ),
+        Major::V2 if name == "set_wo" => {
+            ("provider 2 has no `set_wo`".into(), "use `set_sensitive`, or provider 3".into())
+        }
+        Major::V2 => (
+            format!("provider 2 takes `{name}` as blocks"),
+            format!("write `{name} {{ … }}`, or allow provider 3"),
+        ),
+    };
+    let label = format!("this is not provider {}'s syntax", major.number());
+    let diagnostic =
+        Diagnostic::new(&PROVIDER_SYNTAX, message).at(release.arguments.name_span(name), label).help(help);
+    let diagnostic =
+        wrong.fold(diagnostic, |all, name| all.related(release.arguments.name_span(name), "nor is this"));
+    let diagnostic =
+        blame::also(release.sources, diagnostic, release.major_decided_at, "this decides the version");
+    let finding = Finding::of_source(diagnostic);
+    Some(if major == Major::V3 { finding.safely(Remedy::Provider3Syntax) } else { finding })
+}

@@ -1,0 +1,136 @@
+//! Other readings of a value that has the wrong type, tried until one cures the symptom.
+
+use tfvalues_data::{Node, Number, Value};
+use tfvalues_source::{Diagnostic, KeyPath, Segment, Text, text};
+
+use super::diagnosis::Diagnosis;
+use super::intent;
+use super::suspects::written_as;
+use super::symptoms::{Offence, Symptom};
+use crate::finding::{Finding, Remedy};
+use crate::provider::{AppliedSet, SetKind, string_of};
+use crate::release::Release;
+use crate::trial::Outcome;
+use crate::{quote, tree};
+
+struct Repair {
+    remedy: Remedy,
+    /// What happened to the value.
+    cause: Text,
+    help: Text,
+    /// It only undoes a conversion that the author did not ask for.
+    is_safe: bool,
+}
+
+/// The first reading of the value at `path` that cures the symptom, as a finding, with its outcome.
+pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Finding, Outcome)> {
+    let (release, values) = (diagnosis.release, &diagnosis.release.values.tree);
+    let node = values.at(path).filter(|node| symptom.offence == Offence::Type || node.is_null())?;
+    let set = release.set_at(path);
+    let retyped = retypings(
+        path,
+        node,
+        set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set))),
+    );
+    let undotted = set.into_iter().flat_map(|applied| undottings(diagnosis.baseline, applied));
+    undotted.chain(retyped).find_map(|repair| {
+        let outcome = diagnosis.bench.what_if(&repair.remedy.applied_to(values)?)?;
+        let changed = if let Remedy::Move { to, .. } = &repair.remedy { to } else { path };
+        diagnosis
+            .is_cure(&outcome, symptom, changed)
+            .then(|| (finding(release, symptom, path, node, repair), outcome))
+    })
+}
+
+fn finding(release: &Release, symptom: &Symptom, path: &KeyPath, node: &Node, repair: Repair) -> Finding {
+    let diagnostic = Diagnostic::new(symptom.rule, "").help(repair.help);
+    let diagnostic = match (&repair.remedy, release.set_at(path)) {
+        (Remedy::Move { .. }, Some(applied)) => {
+            diagnostic.at(applied.set.name.mark().origin.blame(), repair.cause)
+        }
+        _ => release.at_value(diagnostic, path, repair.cause),
+    };
+    let finding = Finding::new(diagnostic, &node.mark);
+    if repair.is_safe { finding.safely(repair.remedy) } else { finding.perhaps(repair.remedy) }
+}
+
+fn retypings(path: &KeyPath, node: &Node, set: Option<&AppliedSet>) -> Vec<Repair> {
+    let becomes = |value| Remedy::Value { path: path.clone(), meant: Node::new(value, node.mark.clone()) };
+    let repair = |remedy, cause: Text, help: Text| Repair { remedy, cause, help, is_safe: false };
+    let through_values = || Text::from("pass it through `values`, which keeps its type");
+    let mut repairs = Vec::new();
+    match (&node.value, set) {
+        (Value::Null, _) => repairs.push(repair(
+            Remedy::Remove(path.clone()),
+            "this null deletes the chart's default".into(),
+            "leave the key out when there is no value for it".into(),
+        )),
+        (Value::String(text), _) => repairs.extend(intent::decoded(text).map(|meant| {
+            let (cause, help) = match (tree::is_structure(&meant), set) {
+                (true, Some(applied)) => {
+                    ("`set` leaves this text a string", intent::move_to_values(&applied.set, path))
+                }
+                (true, None) => (
+                    "this is text, not a structure",
+                    "pass the structure itself, or `yamldecode` the text".into(),
+                ),
+                (false, Some(_)) => ("`set` leaves this a string", through_values()),
+                (false, None) => {
+                    ("this is a string", text!["write it as ", meant.describe(), ", without quotes"])
+                }
+            };
+            repair(becomes(meant.value), cause.into(), help)
+        })),
+        (Value::Number(Number::Int(int)), Some(_)) => repairs.push(repair(
+            becomes(Value::Number(Number::Float(*int as f64))),
+            "`set` gives an integer, while numbers from `values` are floats".into(),
+            through_values(),
+        )),
+        _ => {}
+    }
+    if let (Value::Bool(_) | Value::Number(_), Some(printed)) = (&node.value, string_of(node)) {
+        let written = Text::new(written_as(&node.mark).unwrap_or(printed).as_str(), node.mark.clone());
+        let (cause, help) = match set {
+            Some(applied) if applied.set.kind == SetKind::List => {
+                (text!["`set_list` makes this ", node.describe()], through_values())
+            }
+            Some(_) => {
+                (text!["`set` makes this ", node.describe()], "give this `set` the type \"string\"".into())
+            }
+            None => (
+                text!["this is ", node.describe()],
+                text!["make it the string ", quote::value(&Node::string(&written))],
+            ),
+        };
+        repairs.push(Repair { is_safe: true, ..repair(becomes(Value::String(written)), cause, help) });
+    }
+    if !node.is_null() && node.as_list().is_none() {
+        let help = "write it as a list with one item".into();
+        repairs.push(repair(
+            becomes(Value::List(vec![node.clone()])),
+            text!["this is ", node.describe()],
+            help,
+        ));
+    }
+    repairs
+}
+
+/// The readings of a set's name in which its last dots belong to one key of a map that is passed on whole.
+fn undottings(baseline: &Outcome, applied: &AppliedSet) -> Vec<Repair> {
+    let Some(from) = applied.path.as_ref().filter(|_| !applied.set.name.has_secret()) else {
+        return Vec::new();
+    };
+    let joined_from = |start: usize| {
+        let parent = KeyPath(from.0[..start].to_vec());
+        baseline.rendering.reads.whole.iter().find(|whole| parent.starts_with(whole))?;
+        let keys: Vec<&str> = from.0[start..].iter().map(Segment::as_key).collect::<Option<_>>()?;
+        let key = keys.join(".");
+        Some(Repair {
+            help: format!("escape the dots that belong to the key: `{}`", key.replace('.', "\\\\.")).into(),
+            remedy: Remedy::Move { from: from.clone(), to: parent.key(&key) },
+            cause: "each dot in this name starts another map".into(),
+            is_safe: false,
+        })
+    };
+    (1..from.0.len().saturating_sub(1)).rev().filter_map(joined_from).collect()
+}

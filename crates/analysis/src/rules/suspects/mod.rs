@@ -1,0 +1,93 @@
+//! Places where what arrives is not what was written.
+//!
+//! A suspect is no finding yet. It becomes the cause of a failure if what was meant ends that failure, a
+//! warning if what was meant gives other objects, and nothing if it makes no difference.
+
+mod nulls;
+mod overrides;
+mod retyped;
+mod sets;
+mod unread;
+mod yaml_text;
+
+use tfvalues_data::Node;
+use tfvalues_source::{KeyPath, Rule, Severity};
+
+pub(super) use self::retyped::written_as;
+pub(super) use self::unread::UNREAD_KEY;
+pub(super) use self::yaml_text::unindented_fragments;
+use super::effect::Effect;
+use crate::finding::Finding;
+use crate::release::Release;
+use crate::trial::{Bench, Outcome};
+
+pub(super) static RULES: &[&[&Rule]] =
+    &[yaml_text::RULES, sets::RULES, retyped::RULES, nulls::RULES, overrides::RULES, unread::RULES];
+
+pub(super) struct Suspect {
+    /// How it is reported if it does harm in silence.
+    pub finding: Finding,
+    pub path: KeyPath,
+    /// All the values as they were meant, if that can be told.
+    pub meant: Option<Node>,
+    pub harm: Harm,
+}
+
+/// When a suspect is worth reporting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Harm {
+    /// Something written is lost, whatever the chart does with it.
+    Certain,
+    /// Unless the chart is at hand and gives the same objects for what was meant.
+    Likely,
+    /// If the chart gives other objects for what was meant.
+    Possible,
+    /// If the new spelling ends up inside a string. `enabled: off` is a fine way to write false.
+    Spelling,
+    /// If more than the value's own type differs in the objects.
+    Meaning,
+}
+
+impl Suspect {
+    fn new(release: &Release, finding: Finding, path: &KeyPath, harm: Harm) -> Suspect {
+        let meant = finding.remedy.as_ref().and_then(|(remedy, _)| remedy.applied_to(&release.values.tree));
+        Suspect { finding, path: path.clone(), meant, harm }
+    }
+
+    fn meaning(self, meant: Node) -> Suspect {
+        Suspect { meant: Some(meant), ..self }
+    }
+}
+
+impl Harm {
+    /// How grave the differences between what was written and what was meant are, if they matter at all.
+    pub fn judge(self, effects: &[Effect]) -> Option<Severity> {
+        let telling = || effects.iter().filter(|effect| !effect.is_checksum());
+        match self {
+            Harm::Certain => Some(Severity::Error),
+            _ if telling().next().is_none() => None,
+            Harm::Likely | Harm::Possible => Some(Severity::Warning),
+            Harm::Spelling => {
+                let is_printed = telling().all(|effect| effect.actual.is_some() && effect.meant.is_some());
+                (is_printed && telling().any(Effect::is_of_spelling)).then_some(Severity::Warning)
+            }
+            Harm::Meaning if telling().all(Effect::is_only_of_type) => Some(Severity::Note),
+            Harm::Meaning => Some(Severity::Warning),
+        }
+    }
+}
+
+/// Those that change the text come first, since they may explain the keys and values that come of it.
+pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Suspect> {
+    let mut suspects = Vec::new();
+    let outcome = tried.map(|(_, outcome)| outcome);
+    yaml_text::find(release, &mut suspects);
+    sets::find(release, outcome, &mut suspects);
+    retyped::find(release, outcome, &mut suspects);
+    overrides::find(release, &mut suspects);
+    if let Some((bench, outcome)) = tried {
+        nulls::find(release, outcome, &mut suspects);
+        unread::find(release, bench, outcome, &mut suspects);
+    }
+    suspects
+}

@@ -1,0 +1,144 @@
+//! Scalars whose type or spelling changes on the way.
+
+use tfvalues_data::{Node, Number, Value, go_float};
+use tfvalues_source::{Change, Diagnostic, KeyPath, Rule, Text, rule, text};
+
+use super::{Harm, Suspect};
+use crate::finding::{Finding, Remedy};
+use crate::provider::string_of;
+use crate::quote;
+use crate::release::Release;
+use crate::trial::Outcome;
+
+pub(super) static RULES: &[&Rule] = &[&RETYPED_SCALAR, &NUMBER_EXPONENT, &STRINGIFIED_VALUE];
+
+rule! {
+    /// An unquoted value is read as a number or a boolean, and is printed in another spelling.
+    ///
+    /// The tag `1.10` deploys `1.1`. In Helm's YAML `0123` is 83, and `off`, `no` and `y` are booleans, as keys
+    /// too. It is reported only where the new spelling reaches a string in the output. Put it in quotes, also
+    /// around an interpolation:
+    ///
+    /// ```yaml
+    /// tag: "${var.tag}"
+    /// ```
+    RETYPED_SCALAR = Warning("retyped-scalar");
+
+    /// A large number is printed with an exponent.
+    ///
+    /// Every number from `values` is a float to Helm, so a template prints 26214400 as `2.62144e+07`. Pass it
+    /// as a string.
+    NUMBER_EXPONENT = Warning("number-exponent");
+
+    /// A boolean or number arrives as a string, and the chart treats it differently.
+    ///
+    /// To a template the string `"false"` is true. Terraform makes such strings without a word when the two
+    /// results of a conditional, or the members of a `map(any)` or `map(string)`, must have one type.
+    ///
+    /// ```hcl
+    /// debug = var.on ? { enabled = true, port = "6060" } : { enabled = false, port = null }
+    /// ```
+    STRINGIFIED_VALUE = Warning("stringified-value");
+}
+
+/// From here on, Go prints a float with an exponent.
+const EXPONENT_FROM: f64 = 1e6;
+
+pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
+    release.values.tree.walk(&mut |path, node| {
+        let default = outcome.and_then(|outcome| outcome.default_at(path));
+        let found = respelt(release, path, node, default)
+            .or_else(|| exponent(release, path, node))
+            .or_else(|| stringified(release, path, node, default));
+        suspects.extend(found.into_iter().chain(respelt_key(release, path)));
+    });
+}
+
+/// How a scalar was spelt before it was read as something other than a string.
+pub(crate) fn written_as(mark: &tfvalues_source::Mark) -> Option<Text> {
+    mark.origin.changes().find_map(|(change, _)| match change {
+        Change::Respelt { written } | Change::SetTyped { written } => {
+            Some(written.with_secret(mark.secret || written.has_secret()))
+        }
+        _ => None,
+    })
+}
+
+fn respelt(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node>) -> Option<Suspect> {
+    let written = written_as(&node.mark)?;
+    let printed = string_of(node).filter(|printed| printed.pieces().count() == 1)?;
+    let is_typed_by_chart = default.is_some_and(|default| default.as_text().is_none());
+    if is_typed_by_chart || printed.known()?.eq_ignore_ascii_case(written.known()?) {
+        return None;
+    }
+    let values = &release.values.tree;
+    let message = text![quote::path(values, path), " arrives as `", &printed, "`, not `", &written, "`"];
+    let is_set = release.set_at(path).is_some_and(|applied| applied.set.given.as_text().is_some());
+    let help = if is_set { "give this `set` the type \"string\"" } else { "put it in quotes" };
+    let read_as =
+        if node.as_bool().is_some() { "this is read as a boolean" } else { "this is read as a number" };
+    let diagnostic = release.at_value(Diagnostic::new(&RETYPED_SCALAR, message).help(help), path, read_as);
+    let meant = Node::string(Text::new(written.as_str(), node.mark.clone()));
+    let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
+    // With no chart at hand, only a key's name can tell that its spelling matters.
+    let names_version =
+        path.last_key().is_some_and(|key| key == "tag" || key.to_lowercase().ends_with("version"));
+    Some(Suspect::new(release, finding, path, if names_version { Harm::Likely } else { Harm::Spelling }))
+}
+
+fn respelt_key(release: &Release, path: &KeyPath) -> Option<Suspect> {
+    let key = release.values.tree.key_at(path)?;
+    let written = written_as(&key.mark()).filter(|_| key.pieces().count() == 1)?;
+    if key.known()?.eq_ignore_ascii_case(written.known()?) {
+        return None;
+    }
+    let diagnostic =
+        Diagnostic::new(&RETYPED_SCALAR, text!["the key `", &written, "` arrives as `", key, "`"]);
+    let diagnostic =
+        release.at_key(diagnostic.help("put it in quotes"), path, "this is not read as a string");
+    let remedy = Remedy::Move { from: path.clone(), to: path.parent()?.key(written.as_str()) };
+    Some(Suspect::new(release, Finding::new(diagnostic, &key.mark()).perhaps(remedy), path, Harm::Likely))
+}
+
+fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
+    let Value::Number(number @ Number::Float(float)) = &node.value else { return None };
+    if float.abs() < EXPONENT_FROM {
+        return None;
+    }
+    let printed = Text::new(go_float(*float), node.mark.clone());
+    let message = text![quote::path(&release.values.tree, path), " is printed as `", printed, "`"];
+    let diagnostic = Diagnostic::new(&NUMBER_EXPONENT, message).help("pass it as a string");
+    let diagnostic = release.at_value(diagnostic, path, "to Helm, every number from `values` is a float");
+    let meant = Node::string(Text::new(number.to_string(), node.mark.clone()));
+    let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
+    let as_integer = Node::new(Value::Number(Number::Int(number.to_i64()?)), node.mark.clone());
+    let meant = crate::tree::with(&release.values.tree, path, as_integer);
+    Some(Suspect::new(release, finding, path, Harm::Possible).meaning(meant))
+}
+
+fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node>) -> Option<Suspect> {
+    let text = node.as_str()?;
+    let change = node.mark.origin.changes().map(|(change, _)| change).find_map(|change| match change {
+        Change::Unified { .. } => Some("give both sides the same attributes, so that each keeps its type"),
+        Change::Constrained { was_bool: true } => Some("declare it with a type that keeps booleans"),
+        _ => None,
+    });
+    let wants_bool = default.is_some_and(|default| default.as_bool().is_some());
+    let value = match (text.parse(), text.parse()) {
+        _ if default.is_some_and(|default| default.as_text().is_some()) => return None,
+        (Ok(bool), _) if wants_bool || change.is_some() => Value::Bool(bool),
+        (_, Ok(float)) if change.is_some() => Value::Number(Number::Float(float)),
+        _ => return None,
+    };
+    let meant = Node::new(value, node.mark.clone());
+    let message =
+        text![quote::path(&release.values.tree, path), " arrives as the string ", quote::value(node)];
+    let mut diagnostic =
+        Diagnostic::new(&STRINGIFIED_VALUE, message).help(change.unwrap_or("pass it as a boolean"));
+    if meant.as_bool() == Some(false) {
+        diagnostic = diagnostic.note("to a template, every string that is not empty is true");
+    }
+    let diagnostic = release.at_value(diagnostic, path, text!["this was meant as ", meant.describe()]);
+    let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
+    Some(Suspect::new(release, finding, path, Harm::Meaning))
+}

@@ -1,0 +1,190 @@
+//! Values that Helm's `--set` parser accepts, and changes.
+
+use tfvalues_data::{Node, Value};
+use tfvalues_source::{Diagnostic, KeyPath, Rule, Segment, Severity, Text, rule, text};
+
+use super::{Harm, Suspect};
+use crate::finding::{Finding, Remedy};
+use crate::provider::{AppliedSet, Major, SetKind};
+use crate::release::Release;
+use crate::rules::intent::{self, SET_STRUCTURE, SET_VALUE_SPLIT};
+use crate::trial::Outcome;
+use crate::{quote, tree};
+
+pub(super) static RULES: &[&Rule] = &[&SET_BACKSLASH, &SET_EMPTY, &SET_REPLACES_LIST];
+
+rule! {
+    /// Helm drops a backslash from the value of a `set`.
+    ///
+    /// Its parser takes each backslash as an escape, in passwords and regular expressions too. Double it, or
+    /// pass the value through `values`.
+    ///
+    /// ```hcl
+    /// value = replace(var.password, "\\", "\\\\")
+    /// ```
+    SET_BACKSLASH = Warning("set-backslash");
+
+    /// A `set` that was meant to give nothing gives an empty string.
+    ///
+    /// In provider 3, `value = null` becomes `""` and overrides the chart's default; the string `"null"` is
+    /// what deletes it. An empty `set_list`, and the value `"{}"`, become a list with one empty string.
+    SET_EMPTY = Warning("set-empty");
+
+    /// A `set` with an index replaces the chart's whole default list.
+    ///
+    /// `hosts[0].host` edits the lists that `values` gives, but the chart's defaults come in later. The other
+    /// items, and this item's other fields, are gone unless they are given too.
+    SET_REPLACES_LIST = Warning("set-replaces-list");
+}
+
+pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
+    for applied in release.values.sets.iter().filter(|applied| !applied.is_refused()) {
+        let Some(path) = &applied.path else { continue };
+        let is_final = release.values.sets.iter().rfind(|other| other.path == applied.path);
+        if !is_final.is_some_and(|last| std::ptr::eq(last, applied)) {
+            continue;
+        }
+        let rules = [emptied, misread_structure, split, lost_backslash];
+        suspects.extend(rules.iter().find_map(|rule| rule(release, applied, path)));
+        let replaced = outcome.and_then(|outcome| replaced_list(release, applied, path, outcome));
+        let is_new = |new: &Suspect| suspects.iter().all(|held| held.path != new.path);
+        suspects.extend(replaced.filter(is_new));
+    }
+}
+
+fn at_set(release: &Release, applied: &AppliedSet, diagnostic: Diagnostic, label: &str) -> Finding {
+    Finding::new(intent::at_set(release, &applied.set, diagnostic, label), &applied.set.given.mark)
+}
+
+fn emptied(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let (values, given) = (&release.values.tree, &applied.set.given);
+    let name = quote::path(values, path);
+    let becomes = |value| Remedy::Value { path: path.clone(), meant: Node::new(value, given.mark.clone()) };
+    if given.is_null() && applied.set.kind == SetKind::Plain && release.major != Some(Major::V2) {
+        let diagnostic =
+            Diagnostic::new(&SET_EMPTY, text!["a null in `set` makes ", name, " an empty string"]).help(
+                "write the string \"null\" to delete the chart's default, or leave the entry out to keep it",
+            );
+        let finding = at_set(release, applied, diagnostic, "this arrives as \"\"");
+        let is_literal = applied.set.span.contains(given.mark.span()) && !given.mark.origin.has_steps();
+        let remedy = if is_literal { becomes(Value::Null) } else { Remedy::Remove(path.clone()) };
+        return Some(Suspect::new(release, finding.perhaps(remedy), path, Harm::Possible));
+    }
+    if applied.value.known() != Some("{}") || applied.set.is_literal() {
+        return None;
+    }
+    let meant =
+        if applied.set.kind == SetKind::List { Value::List(Vec::new()) } else { Value::Map(<_>::default()) };
+    let diagnostic = Diagnostic::new(&SET_EMPTY, text![name, " becomes a list that holds one empty string"])
+        .help("pass it through `values`, where empty stays empty");
+    let finding = at_set(release, applied, diagnostic, "this arrives as [\"\"]").perhaps(becomes(meant));
+    Some(Suspect::new(release, finding, path, Harm::Likely))
+}
+
+/// JSON or YAML that the parser takes for its own list syntax, or leaves as a string.
+fn misread_structure(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let meant = intent::structure_in_set(applied)?;
+    let arrives = release.values.tree.at(path)?;
+    arrives.as_list()?;
+    let diagnostic =
+        Diagnostic::new(&SET_STRUCTURE, "`set` reads the braces of this JSON as its own list syntax")
+            .note(text![quote::path(&release.values.tree, path), " arrives as ", quote::value(arrives)])
+            .help(intent::move_to_values(&applied.set, path))
+            .at_most(Severity::Warning);
+    let finding = at_set(release, applied, diagnostic, "this does not stay a map");
+    Some(Suspect::new(
+        release,
+        finding.perhaps(Remedy::Value { path: path.clone(), meant }),
+        path,
+        Harm::Likely,
+    ))
+}
+
+fn split(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let values = &release.values.tree;
+    let (meant, consequence) = if applied.set.kind == SetKind::List {
+        let given = applied.set.given.as_list()?;
+        given.iter().filter_map(Node::as_text).find(|item| intent::has_bare_comma(item.as_str()))?;
+        (
+            applied.set.given.clone(),
+            text![quote::path(values, path), " arrives as ", quote::value(values.at(path)?)],
+        )
+    } else {
+        applied.report.commas.iter().find(|comma| **comma >= applied.value_start())?;
+        let strays = applied.report.assignments.get(1).map(|stray| applied.line().slice(stray.name.clone()));
+        let lost =
+            strays.map_or("the comma is dropped".into(), |name| text!["the rest sets the key `", name, "`"]);
+        (Node::string(&applied.value), lost)
+    };
+    let diagnostic = Diagnostic::new(
+        &SET_VALUE_SPLIT,
+        text!["Helm cuts the value of ", quote::path(values, path), " at a comma"],
+    )
+    .note(consequence)
+    .help(intent::ESCAPE_COMMAS)
+    .at_most(Severity::Warning);
+    let strays = applied.report.assignments.iter().skip(1);
+    let without_strays = strays.fold(values.clone(), |values, stray| tree::without(&values, &stray.path));
+    let whole = tree::with(&without_strays, path, meant.clone());
+    let finding = at_set(release, applied, diagnostic, "this holds a comma");
+    let finding = finding.perhaps(Remedy::Value { path: path.clone(), meant });
+    Some(Suspect::new(release, finding, path, Harm::Likely).meaning(whole))
+}
+
+fn lost_backslash(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let line = applied.line();
+    // People escape the parser's own punctuation on purpose, also where they need not.
+    let is_unmeant = |at: &&usize| {
+        let escaped = line.as_str().get(**at + 1..).unwrap_or_default();
+        **at >= applied.value_start()
+            && !escaped.starts_with([',', '.', '\\', '{', '}', '[', ']', '=', '/', ':'])
+    };
+    applied.report.backslashes.iter().find(is_unmeant)?;
+    let (values, is_list) = (&release.values.tree, applied.set.kind == SetKind::List);
+    let meant = if is_list { applied.set.given.clone() } else { Node::string(&applied.value) };
+    let diagnostic =
+        Diagnostic::new(&SET_BACKSLASH, text!["Helm drops a backslash from ", quote::path(values, path)])
+            .help(r#"double it, as `replace(…, "\\", "\\\\")` does, or pass the value through `values`"#);
+    let finding = at_set(release, applied, diagnostic, "a backslash in this is taken as an escape");
+    Some(Suspect::new(
+        release,
+        finding.perhaps(Remedy::Value { path: path.clone(), meant }),
+        path,
+        Harm::Likely,
+    ))
+}
+
+fn replaced_list(
+    release: &Release,
+    applied: &AppliedSet,
+    path: &KeyPath,
+    outcome: &Outcome,
+) -> Option<Suspect> {
+    let values = &release.values.tree;
+    let depth = path.0.iter().position(|segment| matches!(segment, Segment::Index(_)))?;
+    let list = KeyPath(path.0[..depth].to_vec());
+    let mut entries = release.values.entries.iter().filter_map(|entry| entry.decoded.as_ref().ok());
+    if entries.any(|document| document.root.at(&list).is_some()) {
+        return None;
+    }
+    let (given, defaults) = (values.at(&list)?, outcome.default_at(&list)?.as_list()?);
+    let filled = |(index, item): (usize, &Node)| match defaults.get(index) {
+        Some(default) if item.is_null() => default.clone(),
+        Some(default) if item.get("name").is_none() => tree::merged(default, item),
+        _ => item.clone(),
+    };
+    let meant =
+        Node::new(Value::List(given.as_list()?.iter().enumerate().map(filled).collect()), given.mark.clone());
+    if quote::same(&meant, given) {
+        return None;
+    }
+    let name: Text = quote::path(values, &list);
+    let diagnostic =
+        Diagnostic::new(&SET_REPLACES_LIST, text!["this replaces the chart's whole default for ", name])
+            .at(applied.set.name.mark().origin.blame(), "the list starts empty here")
+            .note(text!["the default was ", quote::value(outcome.default_at(&list)?)])
+            .help("give the other fields too, or the whole list through `values`");
+    let finding = Finding::new(diagnostic, &applied.set.name.mark())
+        .perhaps(Remedy::Value { path: list.clone(), meant });
+    Some(Suspect::new(release, finding, &list, Harm::Possible))
+}
