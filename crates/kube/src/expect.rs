@@ -7,8 +7,9 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 use tfvalues_source::{Text, nearest, text};
 
-use crate::field::{Draft, Field};
+use crate::field::Field;
 use crate::formats::Format;
+use crate::report::Draft;
 use crate::{Expected, Outcome, ProblemKind, Suggestion};
 
 impl<'a> Field<'a> {
@@ -46,37 +47,13 @@ impl<'a> Field<'a> {
         .refuse();
     }
 
-    /// Reports the field as missing, or else the key beside it that was meant for it.
     pub fn missing(&self) {
-        let key = self.quoted_key();
-        if self.node().is_none() && self.parent().is_some_and(|parent| parent.blame_misspelt(&[key.as_str()]))
-        {
-            return;
-        }
         let state = if self.node().is_some() { " must not be empty" } else { " is required" };
         let owner = self.parent().and_then(|parent| parent.definition().title());
         self.problem(ProblemKind::MissingField, text![self.name(), state])
             .detail(owner.map(|title| format!("{title} needs it")).unwrap_or_default())
-            .by_absence()
+            .wanting([self.path()])
             .refuse();
-    }
-
-    /// Reports a stray key of this map that is close to one of `wanted`, and says whether there was one.
-    fn blame_misspelt(&self, wanted: &[&str]) -> bool {
-        let mut strays = self.entries().filter(|(_, entry)| entry.member().is_none());
-        let near = strays.find_map(|(key, entry)| Some((entry, nearest(key, wanted.iter().copied())?)));
-        let Some((stray, meant)) = near.filter(|_| self.definition().title().is_some()) else { return false };
-        stray
-            .problem(
-                ProblemKind::UnknownField,
-                text!["Kubernetes drops ", stray.name(), ", and then misses `", meant, "`"],
-            )
-            .detail(format!("{} has no such field", self.definition().title().unwrap_or_default()))
-            .in_key()
-            .suggest(Suggestion::Key(meant.to_owned()))
-            .by_absence()
-            .refuse();
-        true
     }
 
     pub fn required(&self) -> Self {
@@ -168,9 +145,9 @@ impl<'a> Field<'a> {
     }
 
     pub fn at_least_one(&self, keys: &[&'a str]) -> Self {
-        if keys.iter().all(|key| self.get(key).is_blank()) && !self.blame_misspelt(keys) {
+        if keys.iter().all(|key| self.get(key).is_blank()) {
             self.problem(ProblemKind::MissingField, text![self.name(), " needs ", alternatives(keys)])
-                .by_absence()
+                .wanting(keys.iter().map(|key| self.path().key(key)))
                 .refuse();
         }
         self.clone()

@@ -1,40 +1,16 @@
-//! A place in an object, which may be empty, and the way to report a problem there.
+//! A place in an object, which may be empty.
 //!
 //! A field is *set*, *unset* (absent or null, which Go reads alike) or *hidden* (unknown). Every
 //! question about a hidden field is answered with `None` or `false`, so no rule can fire on one.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::HashSet;
 use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Segment, Text, text};
 
+use crate::report::{Draft, Report};
 use crate::table::{Member, Type};
-use crate::{Availability, Expected, Outcome, Problem, ProblemKind, Suggestion, Target};
-
-/// More problems in one object help nobody.
-const MAX_PROBLEMS: usize = 1_000;
-
-pub(crate) struct Report {
-    target: Target,
-    problems: RefCell<Vec<Problem>>,
-}
-
-impl Report {
-    pub fn new(target: Target) -> Report {
-        Report { target, problems: RefCell::default() }
-    }
-
-    /// The worst problem of each key and of each value.
-    pub fn finish(self) -> Vec<Problem> {
-        let mut problems = self.problems.into_inner();
-        problems.sort_by_key(|problem| problem.outcome);
-        let mut seen = HashSet::default();
-        problems.retain(|problem| seen.insert((problem.path.clone(), problem.in_key)));
-        problems
-    }
-}
+use crate::{Availability, Outcome, Problem, ProblemKind, Target};
 
 #[derive(Clone)]
 pub(crate) struct Field<'a>(Rc<Place<'a>>);
@@ -131,6 +107,10 @@ impl<'a> Field<'a> {
         self.0.parent.as_ref().map(|(parent, _)| parent)
     }
 
+    pub fn report(&self) -> &'a Report {
+        self.0.report
+    }
+
     pub fn target(&self) -> Target {
         self.0.report.target
     }
@@ -155,6 +135,10 @@ impl<'a> Field<'a> {
     /// The value, unless it rests on a guess.
     fn certain(&self) -> Option<&'a Node> {
         self.node().filter(|node| !node.mark.guess)
+    }
+
+    pub fn is_in_open_map(&self) -> bool {
+        self.0.is_in_open_map
     }
 
     pub fn is_set(&self) -> bool {
@@ -209,7 +193,7 @@ impl<'a> Field<'a> {
         self.certain()?.as_bool()
     }
 
-    fn key(&self) -> Option<&'a Text> {
+    pub fn key(&self) -> Option<&'a Text> {
         let (parent, Step::Key(key)) = self.0.parent.as_ref()? else { return None };
         parent.map()?.key(key)
     }
@@ -269,11 +253,13 @@ impl<'a> Field<'a> {
     }
 
     pub fn problem(&self, kind: ProblemKind, message: impl Into<Text>) -> Draft<'_, 'a> {
+        let mut mark = self.mark();
+        mark.guess |= self.0.is_in_open_map;
         let problem = Problem {
             kind,
             outcome: self.0.worst,
             path: self.path(),
-            mark: self.mark(),
+            mark,
             in_key: false,
             related: Vec::new(),
             message: message.into(),
@@ -282,70 +268,6 @@ impl<'a> Field<'a> {
             suggestion: None,
             rests_on_absence: false,
         };
-        Draft { field: self, problem }
-    }
-
-    /// Whether `check` finds anything. What it finds is not reported.
-    pub fn fails(&self, check: impl FnOnce()) -> bool {
-        let held = self.0.report.problems.take();
-        check();
-        !self.0.report.problems.replace(held).is_empty()
-    }
-}
-
-#[must_use = "a problem counts only once it is reported"]
-pub(crate) struct Draft<'f, 'a> {
-    field: &'f Field<'a>,
-    problem: Problem,
-}
-
-impl Draft<'_, '_> {
-    pub fn detail(mut self, detail: impl Into<Text>) -> Self {
-        self.problem.detail = detail.into();
-        self
-    }
-
-    pub fn in_key(mut self) -> Self {
-        self.problem.in_key = true;
-        self.problem.mark = self.field.key().map_or(Mark::NONE, Text::mark);
-        self
-    }
-
-    /// Names another field that the fault needs. If that is unset, the fault rests on its absence.
-    pub fn related(mut self, other: &Field<'_>) -> Self {
-        match other.node() {
-            Some(node) => self.problem.related.push((other.path(), node.mark.clone())),
-            None => self.problem.rests_on_absence = true,
-        }
-        self
-    }
-
-    pub fn expecting(mut self, expected: Expected) -> Self {
-        self.problem.expected = Some(expected);
-        self
-    }
-
-    /// What is close to a secret would give it away, so nothing is suggested for one.
-    pub fn suggest(mut self, suggestion: impl Into<Option<Suggestion>>) -> Self {
-        self.problem.suggestion = suggestion.into().filter(|_| !self.problem.mark.secret);
-        self
-    }
-
-    pub fn by_absence(mut self) -> Self {
-        self.problem.rests_on_absence = true;
-        self
-    }
-
-    pub fn refuse(self) {
-        self.report(Outcome::Refused);
-    }
-
-    pub fn report(mut self, outcome: Outcome) {
-        self.problem.outcome = self.problem.outcome.max(outcome);
-        self.problem.mark.guess |= self.field.0.is_in_open_map;
-        let mut problems = self.field.0.report.problems.borrow_mut();
-        if problems.len() < MAX_PROBLEMS {
-            problems.push(self.problem);
-        }
+        Draft::new(self, problem)
     }
 }

@@ -10,6 +10,7 @@ mod field;
 mod formats;
 mod problem;
 mod quantity;
+mod report;
 mod rules;
 mod shape;
 mod table;
@@ -24,7 +25,8 @@ use tfvalues_data::Node;
 use tfvalues_source::{Text, text};
 
 use crate::apis::Lookup;
-use crate::field::{Field, Report};
+use crate::field::Field;
+use crate::report::Report;
 use crate::table::Type;
 
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,8 @@
 
 use tfvalues_source::{KeyPath, nearest, text};
 
-use crate::field::{Draft, Field};
+use crate::field::Field;
+use crate::report::Draft;
 use crate::table::Type;
 use crate::{Availability, Outcome, ProblemKind, Suggestion};
 

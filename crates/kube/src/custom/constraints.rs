@@ -161,7 +161,7 @@ fn enumeration(field: &Field<'_>, node: &Node, schema: &Node) {
 }
 
 fn alternatives(field: &Field<'_>, schema: &Node) {
-    let fits = |form: &Node| !field.fails(|| check(field, form));
+    let fits = |form: &Node| !field.report().would_fail(|| check(field, form));
     let fitting = |keyword| {
         Some(list(schema, keyword))
             .filter(|forms| !forms.is_empty())

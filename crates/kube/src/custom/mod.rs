@@ -5,6 +5,7 @@ mod prune;
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
 use tfvalues_data::Node;
 use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_source::{Text, text};
@@ -20,10 +21,12 @@ pub struct Crds {
     sources: Vec<Arc<Source>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Source {
     /// YAML that is parsed only when a kind that it mentions is asked for.
     text: Text,
+    /// Each word that follows a `kind` key in the text.
+    kinds: OnceLock<HashSet<String>>,
     documents: OnceLock<Vec<Node>>,
 }
 
@@ -36,14 +39,14 @@ impl Crds {
     pub fn add(&mut self, document: &Node) {
         if definitions_in(document).next().is_some() {
             self.sources
-                .push(Arc::new(Source { text: Text::default(), documents: vec![document.clone()].into() }));
+                .push(Arc::new(Source { documents: vec![document.clone()].into(), ..Source::default() }));
         }
     }
 
     /// Adds the definitions in a YAML or JSON file, such as one in a chart's `crds/`. It costs nothing
     /// until one of its kinds is used. A file that does not parse defines nothing.
     pub fn add_yaml(&mut self, text: &Text) {
-        self.sources.push(Arc::new(Source { text: text.clone(), documents: OnceLock::new() }));
+        self.sources.push(Arc::new(Source { text: text.clone(), ..Source::default() }));
     }
 
     pub fn extend(&mut self, other: &Crds) {
@@ -55,15 +58,16 @@ impl Crds {
         let defines = |spec: &&Node| {
             string_at(spec, &["group"]) == Some(group) && string_at(spec, &["names", "kind"]) == Some(kind)
         };
-        let documents = self.sources.iter().rev().flat_map(|source| source.documents_for(group, kind));
+        let documents = self.sources.iter().rev().flat_map(|source| source.documents_for(kind));
         documents.flat_map(definitions_in).filter_map(|definition| definition.get("spec")).find(defines)
     }
 }
 
 impl Source {
-    fn documents_for(&self, group: &str, kind: &str) -> &[Node] {
-        let mentions = |word| self.text.as_str().contains(word);
-        if self.documents.get().is_none() && !(mentions(kind) && mentions(group)) {
+    fn documents_for(&self, kind: &str) -> &[Node] {
+        if self.documents.get().is_none()
+            && !self.kinds.get_or_init(|| kinds_in(self.text.as_str())).contains(kind)
+        {
             return &[];
         }
         self.documents.get_or_init(|| {
@@ -73,6 +77,15 @@ impl Source {
             documents.into_iter().map(|document| document.root).collect()
         })
     }
+}
+
+fn kinds_in(yaml: &str) -> HashSet<String> {
+    let value = |after_key: &str| {
+        let after_colon = after_key.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
+        let word = after_colon.trim_start().trim_start_matches(['"', '\'']);
+        word.split(|c: char| !c.is_ascii_alphanumeric()).next().map(str::to_owned)
+    };
+    yaml.split("kind").filter_map(value).collect()
 }
 
 fn definitions_in(document: &Node) -> impl Iterator<Item = &Node> {

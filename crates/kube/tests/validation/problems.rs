@@ -63,8 +63,10 @@ fn what_was_meant_is_suggested() {
 
 #[test]
 fn a_misspelt_required_field_is_one_refusal() {
-    for container in ["ports: [{containerport: 80}]", "livenessProbe: {httpget: {port: 80}}"] {
-        let problem = only_problem(pod(container, ""));
+    let widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {Size: 1}}";
+    let containers = ["ports: [{containerport: 80}]", "livenessProbe: {httpget: {port: 80}}"];
+    for manifest in [pod(containers[0], ""), pod(containers[1], ""), widget.into()] {
+        let problem = only_problem(manifest);
         assert_eq!((problem.kind, problem.outcome), (ProblemKind::UnknownField, Outcome::Refused));
     }
 }

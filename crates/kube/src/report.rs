@@ -1,0 +1,141 @@
+//! Gathers the problems of one document, so that each cause gives one.
+
+use std::cell::RefCell;
+
+use foldhash::HashSet;
+use tfvalues_source::{KeyPath, Mark, Text, text};
+
+use crate::field::Field;
+use crate::{Expected, Outcome, Problem, ProblemKind, Suggestion, Target};
+
+/// More problems in one object help nobody.
+const MAX_PROBLEMS: usize = 1_000;
+
+pub(crate) struct Report {
+    pub target: Target,
+    entries: RefCell<Vec<Entry>>,
+}
+
+struct Entry {
+    problem: Problem,
+    /// The absent fields, any of which would mend it.
+    wanted: Vec<KeyPath>,
+}
+
+impl Report {
+    pub fn new(target: Target) -> Report {
+        Report { target, entries: RefCell::default() }
+    }
+
+    /// Whether `check` finds anything. What it finds is not reported.
+    pub fn would_fail(&self, check: impl FnOnce()) -> bool {
+        let held = self.entries.take();
+        check();
+        !self.entries.replace(held).is_empty()
+    }
+
+    /// The worst problem of each key and of each value, worst first.
+    pub fn finish(self) -> Vec<Problem> {
+        let (absences, others): (Vec<_>, Vec<_>) =
+            self.entries.into_inner().into_iter().partition(|entry| !entry.wanted.is_empty());
+        let mut problems: Vec<Problem> = others.into_iter().map(|entry| entry.problem).collect();
+        let meant: Vec<Option<KeyPath>> = problems.iter().map(meant_path).collect();
+        for Entry { problem, wanted } in absences {
+            let is_wanted = |path: &&KeyPath| wanted.contains(path);
+            match problems
+                .iter_mut()
+                .zip(&meant)
+                .find_map(|(stray, path)| Some((stray, path.as_ref().filter(is_wanted)?)))
+            {
+                Some((stray, path)) => {
+                    stray.message =
+                        text![&stray.message, ", and then miss `", path.last_key().unwrap_or_default(), "`"];
+                    stray.outcome = problem.outcome;
+                    stray.rests_on_absence = true;
+                }
+                None => problems.push(problem),
+            }
+        }
+        problems.sort_by_key(|problem| problem.outcome);
+        let mut seen = HashSet::default();
+        problems.retain(|problem| seen.insert((problem.path.clone(), problem.in_key)));
+        problems
+    }
+}
+
+/// The field that an unknown one was meant to be.
+fn meant_path(problem: &Problem) -> Option<KeyPath> {
+    match problem.suggestion.as_ref().filter(|_| problem.kind == ProblemKind::UnknownField)? {
+        Suggestion::Key(key) => Some(problem.path.parent()?.key(key)),
+        Suggestion::Move(path) => Some(path.clone()),
+        Suggestion::Value(_) => None,
+    }
+}
+
+#[must_use = "a problem counts only once it is reported"]
+pub(crate) struct Draft<'f, 'a> {
+    field: &'f Field<'a>,
+    problem: Problem,
+    wanted: Vec<KeyPath>,
+}
+
+impl<'f, 'a> Draft<'f, 'a> {
+    pub fn new(field: &'f Field<'a>, problem: Problem) -> Self {
+        Draft { field, problem, wanted: Vec::new() }
+    }
+
+    pub fn detail(mut self, detail: impl Into<Text>) -> Self {
+        self.problem.detail = detail.into();
+        self
+    }
+
+    pub fn in_key(mut self) -> Self {
+        self.problem.in_key = true;
+        let key = self.field.key().map_or(Mark::NONE, Text::mark);
+        self.problem.mark = Mark { guess: key.guess || self.field.is_in_open_map(), ..key };
+        self
+    }
+
+    /// Names another field that the fault needs. If that is unset, the fault rests on its absence.
+    pub fn related(mut self, other: &Field<'_>) -> Self {
+        match other.node() {
+            Some(node) => self.problem.related.push((other.path(), node.mark.clone())),
+            None => self.problem.rests_on_absence = true,
+        }
+        self
+    }
+
+    pub fn expecting(mut self, expected: Expected) -> Self {
+        self.problem.expected = Some(expected);
+        self
+    }
+
+    /// What is close to a secret would give it away, so nothing is suggested for one.
+    pub fn suggest(mut self, suggestion: impl Into<Option<Suggestion>>) -> Self {
+        self.problem.suggestion = suggestion.into().filter(|_| !self.problem.mark.secret);
+        self
+    }
+
+    pub fn by_absence(mut self) -> Self {
+        self.problem.rests_on_absence = true;
+        self
+    }
+
+    /// Names the absent fields that would mend it. A stray key that was meant for one takes the blame.
+    pub fn wanting(mut self, paths: impl IntoIterator<Item = KeyPath>) -> Self {
+        self.wanted.extend(paths);
+        self.by_absence()
+    }
+
+    pub fn refuse(self) {
+        self.report(Outcome::Refused);
+    }
+
+    pub fn report(mut self, outcome: Outcome) {
+        self.problem.outcome = self.problem.outcome.max(outcome);
+        let mut entries = self.field.report().entries.borrow_mut();
+        if entries.len() < MAX_PROBLEMS {
+            entries.push(Entry { problem: self.problem, wanted: self.wanted });
+        }
+    }
+}
