@@ -49,7 +49,7 @@ class Client:
                 self.connection.request(method, path, None if body is None else json.dumps(body), self.headers)
                 response = self.connection.getresponse()
                 return response.status, response.read()
-            except ConnectionError:
+            except OSError:
                 # The server closes a connection that has been idle.
                 self.connection.close()
                 if not attempts_left:

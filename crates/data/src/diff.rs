@@ -110,7 +110,8 @@ impl<'a> Walk<'a> {
     fn maps(&mut self, old: Option<&'a Map>, new: Option<&'a Map>) {
         let keys_of = |map: Option<&'a Map>| map.into_iter().flat_map(|map| map.entries.keys());
         // A key that an open map lacks may be among those that are not known yet.
-        let is_gone = |key: &&Text| new.is_none_or(|map| map.open.is_none() && map.get(key.as_str()).is_none());
+        let is_gone =
+            |key: &&Text| new.is_none_or(|map| map.open.is_none() && map.get(key.as_str()).is_none());
         let mut keys: Vec<&Text> = keys_of(new).chain(keys_of(old).filter(is_gone)).collect();
         keys.sort();
         for key in keys {
@@ -182,7 +183,8 @@ fn align(old: &[Node], new: &[Node]) -> Vec<Pair> {
         return pair_by_position(0..old.len(), 0..new.len()).collect();
     }
     let all: Vec<&Node> = old.iter().chain(new).collect();
-    let first_equal = |(at, item): (usize, &&Node)| all[..at].iter().position(|other| other == item).unwrap_or(at);
+    let first_equal =
+        |(at, item): (usize, &&Node)| all[..at].iter().position(|other| other == item).unwrap_or(at);
     let classes: Vec<usize> = all.iter().enumerate().map(first_equal).collect();
     let (old_classes, new_classes) = classes.split_at(old.len());
     let mut pairs = Vec::new();
@@ -209,7 +211,9 @@ mod tests {
             Turn::Item { name: Some(name), .. } => format!("[{name}]"),
             Turn::Item { index, .. } => format!("[{index}]"),
         };
-        let line = |found: &Difference| format!("{:?} {}", found.kind, String::from_iter(found.path.iter().map(turn)));
+        let line = |found: &Difference| {
+            format!("{:?} {}", found.kind, String::from_iter(found.path.iter().map(turn)))
+        };
         diff(Some(before), Some(after), pairing).iter().map(line).collect()
     }
 
@@ -238,7 +242,12 @@ mod tests {
     #[test]
     fn an_item_put_in_front_is_one_change_for_people() {
         check(json!([1, 2]), json!([0, 1, 2]), Pairing::ByIdentity, &["Added [0]"]);
-        check(json!([1, 2]), json!([0, 1, 2]), Pairing::ByIndex, &["Changed [0]", "Changed [1]", "Added [2]"]);
+        check(
+            json!([1, 2]),
+            json!([0, 1, 2]),
+            Pairing::ByIndex,
+            &["Changed [0]", "Changed [1]", "Added [2]"],
+        );
     }
 
     #[test]

@@ -131,7 +131,11 @@ impl<'a> Translator<'a> {
         if self.eat("?P<") || self.eat("?<") {
             let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             let name = self.until(">").filter(is_name).ok_or(Error("invalid named capture"))?;
-            self.out.push_str(&format!("?P<{name}>"));
+            // Go allows a name that repeats or starts with a digit. Here such a group keeps only its number.
+            let named = format!("?P<{name}>");
+            if !name.starts_with(|c: char| c.is_ascii_digit()) && !self.out.contains(&named) {
+                self.out.push_str(&named);
+            }
         } else if self.eat("?") {
             let (flags, rest) =
                 self.rest.split_at(self.rest.find(|c| !"imsU-".contains(c)).ok_or(BAD_GROUP)?);

@@ -95,7 +95,7 @@ pub(super) fn scalar(text: Text, is_plain: bool, tag: Option<&str>, dialect: Dia
     match tag {
         Some("binary") if dialect == Dialect::Terraform => binary(&text).map(|_| Node::string(text)),
         Some("binary") => binary(&text),
-        Some("null") if dialect == Dialect::Terraform => Ok(respelt(Value::Null, text)),
+        Some("null") if is_typed && dialect == Dialect::Terraform => Ok(respelt(Value::Null, text)),
         Some(tag) if is_typed => of_tag(typed(text.clone(), dialect), tag, &text),
         _ if is_typed => Ok(typed(text, dialect)),
         _ => Ok(Node::string(text)),
