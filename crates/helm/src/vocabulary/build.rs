@@ -67,8 +67,7 @@ impl Vocabulary {
             subcharts.push((name.as_str(), self.declare(subchart, place, path.key(name.as_str()), members)));
             let names = &mut self.survey.flow.names;
             let theirs = names.member(place, Edge::Key(GLOBAL));
-            let copies = [names[theirs].copies.as_slice(), &[theirs]].concat();
-            names[globals].copies.extend(copies);
+            names[globals].copies.insert(theirs);
         }
         let flow = &mut self.survey.flow;
         let subcharts = flow.add(Dict::of(subcharts));

@@ -8,6 +8,9 @@ use super::names::{Edge, NameId, Names};
 
 /// How far into dicts two arguments are compared.
 const FINGERPRINT_DEPTH: usize = 4;
+/// How far into a dict that is put into the values its members are followed.
+const MAX_COPY_DEPTH: usize = 2;
+const MAX_LITERAL_ITEMS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Atom {
@@ -19,6 +22,8 @@ pub(super) enum Atom {
     Literal(Arc<str>),
     /// A string that holds this text.
     Fragment(Arc<str>),
+    /// A comparison of literals that cannot hold.
+    False,
     /// Something computed from the values.
     Supplied,
     /// Anything else.
@@ -52,6 +57,15 @@ pub(super) struct Flow {
     pub work: usize,
 }
 
+pub(super) fn only(value: &Possible) -> Option<&Atom> {
+    value.first().filter(|_| value.len() == 1)
+}
+
+/// The one literal that the value is.
+pub(super) fn literal(value: &Possible) -> Option<&str> {
+    if let Atom::Literal(text) = only(value)? { Some(text) } else { None }
+}
+
 impl Dict {
     pub fn of<'a>(entries: impl IntoIterator<Item = (&'a str, Atom)>) -> Dict {
         Dict {
@@ -66,6 +80,25 @@ impl Dict {
 
     pub fn copy(merged: Possible) -> Dict {
         Dict { merged, ..Dict::default() }
+    }
+
+    /// A list, or with the prefix `_` the dict that `split` makes.
+    pub fn positions(prefix: &str, items: impl IntoIterator<Item = Possible>) -> Dict {
+        let entries = items
+            .into_iter()
+            .enumerate()
+            .map(|(position, item)| (format!("{prefix}{position}").into(), item));
+        Dict { entries: entries.collect(), ..Dict::default() }
+    }
+
+    pub fn insert(&mut self, key: &Possible, value: &Possible) {
+        for key in key {
+            let held = match key {
+                Atom::Literal(key) => self.entries.entry(key.clone()).or_default(),
+                _ => &mut self.others,
+            };
+            held.extend(value.iter().cloned());
+        }
     }
 
     fn members(&self) -> impl Iterator<Item = &Atom> {
@@ -148,32 +181,64 @@ impl Flow {
         keys
     }
 
+    /// The items of a short list that is known to hold just these literals, in this order.
+    pub fn literal_items(&self, container: &Possible) -> Option<Vec<Possible>> {
+        let Atom::Dict(id) = only(container)? else { return None };
+        let Dict { entries, others, merged } = &self.dicts[id.0];
+        let is_exact =
+            others.is_empty() && merged.is_empty() && (1..=MAX_LITERAL_ITEMS).contains(&entries.len());
+        let are_literals = entries.values().all(|item| literal(item).is_some());
+        (is_exact && are_literals).then(|| entries.values().cloned().collect())
+    }
+
     pub fn set(&mut self, container: &Possible, key: &Possible, value: &Possible) {
-        for atom in key {
-            self.change(container, value, |dict| match atom {
-                Atom::Literal(key) => dict.entries.entry(key.clone()).or_default(),
-                _ => &mut dict.others,
-            });
+        let mut entry = Dict::default();
+        entry.insert(key, value);
+        let entry = [self.add(entry)].into();
+        for atom in container {
+            let Atom::Dict(id) = atom else {
+                self.merge(&[atom.clone()].into(), &entry);
+                continue;
+            };
+            let dict = &mut self.dicts[id.0];
+            let before = dict.members().count();
+            dict.insert(key, value);
+            self.work += before;
+            if dict.members().count() > before {
+                self.note_change(Some(*id));
+            }
         }
     }
 
     pub fn merge(&mut self, container: &Possible, source: &Possible) {
-        self.change(container, source, |dict| &mut dict.merged);
-    }
-
-    fn change(&mut self, container: &Possible, added: &Possible, part: impl Fn(&mut Dict) -> &mut Possible) {
-        self.work += container.len() * added.len();
+        self.work += container.len() * source.len();
         for atom in container {
             match atom {
-                Atom::Dict(id) => {
-                    let held = part(&mut self.dicts[id.0]);
-                    if !added.is_subset(held) {
-                        held.extend(added.iter().cloned());
-                        self.note_change(Some(*id));
-                    }
+                Atom::Dict(id) if !source.is_subset(&self.dicts[id.0].merged) => {
+                    self.dicts[id.0].merged.extend(source.iter().cloned());
+                    self.note_change(Some(*id));
                 }
-                // What is put into the values, or into a map that we do not follow, could be read anywhere.
-                Atom::Place(_) | Atom::Supplied | Atom::Other => self.pass_on(&(added - container)),
+                Atom::Place(place) => self.copy_to(*place, source, 0),
+                Atom::Supplied | Atom::Other => self.pass_on(&(source - container)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Records that a template put `source` into the values at `target`, where any other may read it.
+    fn copy_to(&mut self, target: NameId, source: &Possible, depth: usize) {
+        for atom in self.with_merged(source) {
+            match atom {
+                Atom::Place(place) => _ = self.names[place].copies.insert(target),
+                Atom::Dict(_) if depth == MAX_COPY_DEPTH => self.pass_on(&[atom].into()),
+                Atom::Dict(id) => {
+                    let Dict { entries, others, .. } = self.dicts[id.0].clone();
+                    for (key, member) in &entries {
+                        let below = self.names.member(target, Edge::Key(key));
+                        self.copy_to(below, member, depth + 1);
+                    }
+                    self.pass_on(&others);
+                }
                 _ => {}
             }
         }

@@ -1,6 +1,6 @@
 //! What the template functions do with the maps and lists that they are given.
 
-use super::flow::{Atom, Dict, Flow, Possible};
+use super::flow::{Atom, Dict, Flow, Possible, literal};
 use super::names::Edge;
 
 impl Flow {
@@ -27,10 +27,19 @@ impl Flow {
             }
             ("print" | "printf" | "cat", _) => return formatted(arguments),
             ("dict", _) => dict(arguments),
-            ("list" | "tuple", _) => {
-                let entry =
-                    |(position, item): (usize, &Possible)| (position.to_string().into(), item.clone());
-                Dict { entries: arguments.iter().enumerate().map(entry).collect(), ..Dict::default() }
+            ("list" | "tuple", _) => Dict::positions("", arguments.iter().cloned()),
+            ("split" | "splitlist", [separator, text]) => match literal(separator).zip(literal(text)) {
+                Some((separator, text)) => {
+                    let prefix = if function == "split" { "_" } else { "" };
+                    Dict::positions(
+                        prefix,
+                        text.split(separator).map(|part| [Atom::Literal(part.into())].into()),
+                    )
+                }
+                None => return computed(arguments),
+            },
+            ("eq", [left, right]) if literal(left).zip(literal(right)).is_some_and(|(a, b)| a != b) => {
+                return [Atom::False].into();
             }
             ("deepcopy" | "omit", [source, keys @ ..]) => {
                 keys.iter().for_each(|key| _ = self.index(source, key));
@@ -72,8 +81,7 @@ impl Flow {
 
 /// A formatted string keeps its longest literal part, which is enough to find a template by its name.
 fn formatted(arguments: &[Possible]) -> Possible {
-    let literals = arguments.iter().filter(|argument| argument.len() == 1).flatten();
-    let texts = literals.filter_map(|atom| if let Atom::Literal(text) = atom { Some(text) } else { None });
+    let texts = arguments.iter().filter_map(literal);
     let parts = texts.flat_map(|text| {
         text.split('%').enumerate().filter_map(|(position, part)| part.get(position.min(1)..))
     });
@@ -97,14 +105,6 @@ fn computed(arguments: &[Possible]) -> Possible {
 
 fn dict(arguments: &[Possible]) -> Dict {
     let mut dict = Dict::default();
-    for [keys, value] in arguments.as_chunks().0 {
-        for key in keys {
-            let held = match key {
-                Atom::Literal(key) => dict.entries.entry(key.clone()).or_default(),
-                _ => &mut dict.others,
-            };
-            held.extend(value.iter().cloned());
-        }
-    }
+    arguments.as_chunks().0.iter().for_each(|[key, value]| dict.insert(key, value));
     dict
 }

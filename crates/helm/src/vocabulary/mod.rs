@@ -2,6 +2,7 @@
 
 mod build;
 mod flow;
+mod frame;
 mod functions;
 mod names;
 mod suggest;
@@ -153,7 +154,7 @@ impl Judge<'_> {
         // Where the render used a map whole and the survey does not see why, only a near miss is trusted.
         let is_unexplained = above.is_used_whole && stray.misspelt().is_none();
         let is_doubtful = stray.parent.is_passed_on || is_holder || is_unexplained;
-        if !(is_doubtful && above.is_listed) {
+        if !is_doubtful || !above.is_listed || stray.misspelt().is_some() {
             let standing = if is_doubtful { Standing::Doubtful } else { Standing::Unknown };
             self.found.push(UnreadKey { path: stray.path.clone(), standing, suggestions });
         }

@@ -1,6 +1,6 @@
 //! The tree of the names that a chart has for its values.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::sync::Arc;
 
 use tfvalues_data::{Map, Node, Value};
@@ -22,8 +22,8 @@ pub(super) struct Name {
     any: Option<NameId>,
     /// Stands for a member whose key the chart works out. That key is taken to be one that the chart has.
     computed: Option<NameId>,
-    /// Other places where what stands here arrives: a subchart's globals.
-    pub copies: Vec<NameId>,
+    /// Other places where what stands here arrives: a subchart's globals, or where a template puts it.
+    pub copies: BTreeSet<NameId>,
     /// It can be encoded with all that is below it.
     pub is_whole: bool,
     /// It is a dependency's condition or tag, or leads to one.
@@ -121,9 +121,14 @@ impl Names {
     }
 
     pub fn add_schema(&mut self, at: NameId, root: &serde_json::Value) {
-        let mut pending = std::collections::VecDeque::from([(at, root)]);
-        for _ in 0..MAX_SCHEMA_PARTS {
-            let Some((at, schema)) = pending.pop_front() else { return };
+        let mut pending = VecDeque::from([(at, root)]);
+        let mut seen = HashSet::new();
+        while let Some((at, schema)) = pending.pop_front()
+            && seen.len() + pending.len() < MAX_SCHEMA_PARTS
+        {
+            if !seen.insert((at, std::ptr::from_ref(schema))) {
+                continue;
+            }
             for (keyword, value) in schema.as_object().into_iter().flatten() {
                 let members = value.as_object().into_iter().flatten();
                 match keyword.as_str() {
@@ -149,7 +154,18 @@ impl Names {
     }
 
     pub fn root(&self) -> Cursor<'_> {
-        Cursor { names: self, places: vec![Names::ROOT], is_passed_on: self[Names::ROOT].is_whole }
+        self.cursor(vec![Names::ROOT], false)
+    }
+
+    fn cursor(&self, mut pending: Vec<NameId>, is_below_whole: bool) -> Cursor<'_> {
+        let mut places = BTreeSet::new();
+        while let Some(place) = pending.pop() {
+            if places.insert(place) {
+                pending.extend(&self[place].copies);
+            }
+        }
+        let is_passed_on = is_below_whole || places.iter().any(|place| self[*place].is_whole);
+        Cursor { names: self, places, is_passed_on }
     }
 }
 
@@ -157,7 +173,7 @@ impl Names {
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     names: &'a Names,
-    places: Vec<NameId>,
+    places: BTreeSet<NameId>,
     /// It, or something above it, can be passed on whole.
     pub is_passed_on: bool,
 }
@@ -187,13 +203,7 @@ impl<'a> Cursor<'a> {
 
     pub fn step(&self, segment: &Segment) -> Cursor<'a> {
         let named = |name: &Name| name.children.get(segment.as_key()?).copied();
-        let mut places: Vec<_> =
-            self.places().flat_map(|name| [named(name), name.any, name.computed]).flatten().collect();
-        let copies: Vec<_> = places.iter().flat_map(|place| &self.names[*place].copies).copied().collect();
-        places.extend(copies);
-        places.sort_unstable();
-        places.dedup();
-        let is_passed_on = self.is_passed_on || places.iter().any(|place| self.names[*place].is_whole);
-        Cursor { names: self.names, places, is_passed_on }
+        let members = self.places().flat_map(|name| [named(name), name.any, name.computed]);
+        self.names.cursor(members.flatten().collect(), self.is_passed_on)
     }
 }

@@ -1,6 +1,7 @@
 //! Guesses which path was meant by a key that the chart does not have.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use tfvalues_data::Node;
 use tfvalues_source::{KeyPath, Segment, nearest};
@@ -75,7 +76,8 @@ impl Stray<'_> {
             let stem = short.trim_end_matches('s');
             let edits = strsim::osa_distance(short, long);
             let is_part = stem.len() >= 3 && long.contains(stem) && stem.len() * 3 > long.len();
-            (is_part || edits <= long.len() / 4).then_some(edits)
+            let is_close = edits <= long.len() / 4 && short.get(..2) == long.get(..2);
+            (is_part || is_close).then_some(edits)
         };
         let fitting = self.parent.keys().filter(|key| fit(&self.parent.key(key), self.node) >= 0);
         let (_, key) = fitting.filter_map(|key| Some((distance(key)?, key))).min()?;
@@ -97,7 +99,8 @@ impl<'a> Suggester<'a> {
         let (near, far): (Vec<_>, Vec<_>) = self.moves(stray.path, stray.node).into_iter().partition(is_near);
         let mut all: Vec<_> = stray.aliases().chain(stray.dotted()).chain(stray.misspelt()).collect();
         all.extend(near.into_iter().chain(self.unwrapped(stray)).chain(stray.reworded()).chain(far));
-        all.dedup();
+        let mut seen = BTreeSet::new();
+        all.retain(|suggestion| seen.insert(suggestion.to.clone()));
         all.truncate(MAX_SUGGESTIONS);
         all
     }

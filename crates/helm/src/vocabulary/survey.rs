@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use tfvalues_gotemplate::Template;
-use tfvalues_gotemplate::syntax::{Branch, Command, Node, Number, Operand, Pipeline, Slice, Term, Variable};
+use tfvalues_gotemplate::syntax::{Branch, Command, Node, Number, Operand, Pipeline, Slice, Term};
 
-use super::flow::{Atom, Flow, Possible};
+use super::flow::{Atom, Flow, Possible, only};
+use super::frame::Frame;
 use super::names::{Edge, Names};
 
 /// Past this much work we give up, and take all values to be passed on whole.
@@ -31,13 +32,6 @@ pub(super) struct Survey {
     stack: Vec<Arc<str>>,
     /// Each different context that `tpl` was given since this was last taken.
     pub contexts: HashMap<u64, Possible>,
-}
-
-struct Frame<'a> {
-    template: &'a Template,
-    variables: Vec<(Variable, Possible)>,
-    /// How often an assignment added something to a variable.
-    assignments: usize,
 }
 
 impl Survey {
@@ -79,12 +73,11 @@ impl Survey {
     }
 
     fn body(&mut self, template: &Template, nodes: Slice<Node>, dot: &Possible) {
-        let mut frame = Frame { template, variables: vec![(Variable::ROOT, dot.clone())], assignments: 0 };
-        self.nodes(&mut frame, nodes, dot);
+        self.nodes(&mut Frame::new(template, dot), nodes, dot);
     }
 
     fn nodes(&mut self, frame: &mut Frame, nodes: Slice<Node>, dot: &Possible) {
-        let (template, outer) = (frame.template, frame.variables.len());
+        let (template, outer) = (frame.template, frame.scope());
         for node in &template.tree()[nodes] {
             self.flow.work += 1;
             if self.flow.work > MAX_WORK {
@@ -99,38 +92,56 @@ impl Survey {
                     let argument = argument.map(|pipeline| self.pipeline(frame, &pipeline, dot));
                     self.call(&name.value(template.source().as_str()).into(), &argument.unwrap_or_default());
                 }
-                Node::Text(_) | Node::Break | Node::Continue => {}
+                Node::Break | Node::Continue => frame.may_leave = true,
+                Node::Text(_) => {}
             }
         }
-        frame.variables.truncate(outer);
+        frame.forget(outer);
     }
 
     fn branch(&mut self, frame: &mut Frame, branch: &Branch, dot: &Possible, moves_dot: bool) {
-        let outer = frame.variables.len();
+        let outer = frame.scope();
         let value = self.pipeline(frame, &branch.pipeline, dot);
-        self.nodes(frame, branch.then, if moves_dot { &value } else { dot });
-        self.nodes(frame, branch.otherwise, dot);
-        frame.variables.truncate(outer);
+        if only(&value) != Some(&Atom::False) {
+            self.arm(frame, branch.then, if moves_dot { &value } else { dot });
+        }
+        self.arm(frame, branch.otherwise, dot);
+        frame.forget(outer);
+    }
+
+    /// Walks nodes that may not run, and says whether they gave an outer variable a new value.
+    fn arm(&mut self, frame: &mut Frame, nodes: Slice<Node>, dot: &Possible) -> bool {
+        let earlier = frame.assignments();
+        self.nodes(frame, nodes, dot);
+        frame.restore(earlier)
     }
 
     fn range(&mut self, frame: &mut Frame, branch: &Branch, dot: &Possible) {
-        let (outer, pipeline) = (frame.variables.len(), &branch.pipeline);
+        let (outer, pipeline) = (frame.scope(), &branch.pipeline);
         let container = self.commands(frame, pipeline, dot);
-        let member = self.flow.member(&container, Edge::Any);
-        let bound = match pipeline.variables {
-            [Some(key), Some(value)] => vec![(key, self.flow.keys(&container)), (value, member.clone())],
-            [only, _] => only.map(|value| (value, member.clone())).into_iter().collect(),
+        let keys = self.flow.keys(&container);
+        let bind = |frame: &mut Frame, member: &Possible| {
+            let values = if pipeline.variables[1].is_some() { [&keys, member] } else { [member; 2] };
+            for (variable, value) in pipeline.variables.into_iter().flatten().zip(values) {
+                frame.bind(variable, value.clone(), pipeline.assigns);
+            }
         };
-        bound.into_iter().for_each(|(variable, value)| frame.bind(variable, value, pipeline.assigns));
-        // A second round sees what the first one left behind.
-        let assignments = frame.assignments;
-        if self.changes_dicts(|survey| survey.nodes(frame, branch.then, &member))
-            || frame.assignments > assignments
-        {
-            self.nodes(frame, branch.then, &member);
+        // Taking literals one by one keeps a walk down a dotted path exact.
+        if let Some(items) = self.flow.literal_items(&container) {
+            for item in &items {
+                bind(frame, item);
+                self.nodes(frame, branch.then, item);
+            }
+        } else {
+            let (member, mut assigned) = (self.flow.member(&container, Edge::Any), false);
+            bind(frame, &member);
+            // A second round sees what the first one left behind.
+            if self.changes_dicts(|survey| assigned = survey.arm(frame, branch.then, &member)) || assigned {
+                self.arm(frame, branch.then, &member);
+            }
         }
-        self.nodes(frame, branch.otherwise, dot);
-        frame.variables.truncate(outer);
+        self.arm(frame, branch.otherwise, dot);
+        frame.forget(outer);
     }
 
     /// Whether `walk` changes a dict that it did not make.
@@ -182,12 +193,13 @@ impl Survey {
         let (tree, source) = (frame.template.tree(), frame.template.source().as_str());
         let term = match &operand.term {
             Term::Dot => dot.clone(),
-            Term::Variable(variable) => frame.variable(*variable).cloned().unwrap_or_default(),
+            Term::Variable(variable) => frame.value(*variable),
             Term::Function(function) => self.function(function.name, arguments),
             Term::Group(pipeline) => self.pipeline(frame, pipeline, dot),
             Term::String(literal) => [Atom::Literal(literal.value(source).into())].into(),
             Term::Number(Number::Int(int)) => [Atom::Literal(int.to_string().into())].into(),
-            Term::Nil | Term::Bool(_) | Term::Number(_) => Possible::new(),
+            Term::Bool(_) | Term::Number(_) => [Atom::Other].into(),
+            Term::Nil => Possible::new(),
         };
         self.flow.work += term.len();
         tree[operand.fields].iter().fold(term, |value, field| match field.of(source) {
@@ -258,23 +270,5 @@ impl Survey {
             self.done.remove(&call);
         }
         self.stack.pop();
-    }
-}
-
-impl Frame<'_> {
-    fn variable(&mut self, wanted: Variable) -> Option<&mut Possible> {
-        self.variables.iter_mut().rfind(|(variable, _)| *variable == wanted).map(|(_, value)| value)
-    }
-
-    /// An assignment adds to what the variable may be, since its branch may not be taken.
-    fn bind(&mut self, variable: Variable, value: Possible, assigns: bool) {
-        match self.variable(variable).filter(|_| assigns) {
-            Some(held) if value.is_subset(held) => {}
-            Some(held) => {
-                held.extend(value);
-                self.assignments += 1;
-            }
-            None => self.variables.push((variable, value)),
-        }
     }
 }
