@@ -1,7 +1,11 @@
 //! Internal to tfvalues, with no stable API: disk, network, cache and credentials.
 
+mod discovery;
 mod disk;
 mod terraform;
+mod write;
 
+pub use discovery::{DiscoveryError, folders_with};
 pub use disk::Disk;
 pub use terraform::{Planned, Terraform, TerraformError};
+pub use write::{Rewrite, WriteError, rewrite, write};
