@@ -1,10 +1,11 @@
 //! What every command is given.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use tfvalues_host::Disk;
-use tfvalues_source::{Sources, World};
+use tfvalues_source::{EntryKind, Sources, World};
 
 use crate::arguments::Arguments;
 use crate::error::Error;
@@ -32,6 +33,7 @@ impl Context {
         Reporter {
             sources: &self.sources,
             working_directory: self.world.working_directory(),
+            base: self.world.working_directory(),
             show_sensitive: self.show_sensitive,
         }
     }
@@ -39,5 +41,19 @@ impl Context {
     /// The bytes of a file that an argument names.
     pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
         self.world.read(path, limit).map_err(|source| Error::Read { path: path.to_owned(), source })
+    }
+
+    pub fn read_text(&self, path: &Path, limit: usize) -> Result<String, Error> {
+        String::from_utf8(self.read(path, limit)?).map_err(|_| Error::Read {
+            path: path.to_owned(),
+            source: io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8; save it as UTF-8"),
+        })
+    }
+
+    /// What a path that an argument names is. It must exist.
+    pub fn kind(&self, path: &Path) -> Result<EntryKind, Error> {
+        self.world
+            .kind(path)
+            .ok_or_else(|| Error::Usage(format!("there is no file or folder {}", path.display())))
     }
 }

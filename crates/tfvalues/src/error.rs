@@ -3,15 +3,29 @@
 use std::io;
 use std::path::PathBuf;
 
+use tfvalues_host::WriteError;
+use tfvalues_source::Diagnostic;
+
+use crate::check::BaselineError;
 use crate::panics::Panic;
+use crate::terminal::count;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The arguments parse, but do not make sense together or for these files.
     #[error("{0}")]
     Usage(String),
+    /// Faults in a file that the command cannot do without. They are printed as findings are.
+    #[error("nothing was done, because of {}", count(.0.len(), "error"))]
+    Invalid(Vec<Diagnostic>),
+    #[error(transparent)]
+    Baseline(#[from] BaselineError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
     #[error("cannot read {path}: {source}")]
     Read { path: PathBuf, source: io::Error },
+    #[error("cannot use {path}: {source}")]
+    State { path: PathBuf, source: tfvalues_terraform::StateError },
     #[error("cannot work in {path}: {source}")]
     Directory { path: PathBuf, source: io::Error },
     #[error("cannot write the output: {0}")]

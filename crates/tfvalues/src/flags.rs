@@ -1,9 +1,16 @@
 //! Groups of flags that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum, value_parser};
+use tfvalues_terraform::{Facts, State};
 use tfvalues_vars::Argument;
+
+use crate::context::Context;
+use crate::error::Error;
+
+const MAX_STATE_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -51,7 +58,15 @@ impl FromArgMatches for InputFlags {
 pub struct StateFlag {
     /// Take the attributes of existing resources from a state file, or from `terraform show -json`
     #[arg(long, value_name = "FILE", help_heading = "Inputs")]
-    pub state: Option<PathBuf>,
+    state: Option<PathBuf>,
+}
+
+impl StateFlag {
+    pub fn facts(&self, context: &Context) -> Result<Option<Arc<dyn Facts>>, Error> {
+        let Some(path) = &self.state else { return Ok(None) };
+        let state = State::parse(&context.read_text(path, MAX_STATE_BYTES)?);
+        Ok(Some(Arc::new(state.map_err(|source| Error::State { path: path.clone(), source })?)))
+    }
 }
 
 #[derive(Clone, Debug, Default, Args)]

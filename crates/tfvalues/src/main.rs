@@ -1,12 +1,17 @@
 //! The `tfvalues` command.
 
 mod arguments;
+mod check;
 mod commands;
+mod config;
 mod context;
 mod error;
 mod flags;
 mod panics;
+mod paths;
 mod report;
+mod rules;
+mod setup;
 mod terminal;
 
 use std::process::ExitCode;
@@ -39,5 +44,9 @@ fn run() -> Result<Status, Error> {
     let arguments = Arguments::read();
     arguments.color_choice().write_global();
     let context = Context::new(&arguments)?;
-    arguments.command.run(&context)
+    arguments.command.run(&context).inspect_err(|error| {
+        if let Error::Invalid(faults) = error {
+            terminal::eprint(&context.reporter().text(faults));
+        }
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tfvalues_source::SourceFile;
+use tfvalues_source::{SourceFile, Span};
 
 use super::Reporter;
 use crate::terminal::inert_char;
@@ -31,6 +31,19 @@ impl Reporter<'_> {
         let masked = self.masked(file, lines.clone()).replace("\r\n", " \n");
         let text = masked.trim_end_matches('\r').chars().map(inert_char).collect();
         Excerpt { original, start: lines.start, text, first_line: file.position(lines.start).0 }
+    }
+
+    /// What tells a place from others whatever its line number: the unindented line that it stands
+    /// under, and its own line. Spacing and the lengths of secrets are left out.
+    pub fn landmarks(&self, file: &SourceFile, span: Span) -> String {
+        let own = lines_around(&file.text, span.part(0..0).range());
+        let mut above =
+            file.text.get(..own.end).unwrap_or_default().rmatch_indices('\n').map(|(at, _)| at + 1);
+        let opens_item = |start: &usize| file.text[*start..].starts_with(|c: char| c.is_alphabetic());
+        let top = above.find(opens_item).unwrap_or_default();
+        let lines = [lines_around(&file.text, top..top), own];
+        let text = lines.map(|line| self.masked(file, line)).join(":");
+        text.chars().filter(|c| !c.is_whitespace() && *c != '*').collect()
     }
 
     /// A part of a file, with a star for each character of a secret but its line breaks.

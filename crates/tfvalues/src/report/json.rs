@@ -1,11 +1,55 @@
-//! A finding as JSON. docs/check.schema.json describes it.
+//! Findings as JSON. docs/check.schema.json describes it.
+
+use std::path::Path;
 
 use serde_json::{Value, json};
+use tfvalues_analysis::{Coverage, Gap};
 use tfvalues_source::{Diagnostic, Fix, Label, Safety, Text};
 
 use super::Reporter;
+use crate::check::{Finding, Job, Outcome};
 
 impl Reporter<'_> {
+    pub fn outcome_json(&self, outcome: &Outcome) -> Value {
+        let module = |directory: &Path, environment: &Option<String>| json!({"module": self.path(directory), "environment": environment});
+        let finding = |finding: &Finding| {
+            let mut json = self.json(&finding.diagnostic);
+            json["found_in"] =
+                finding.found_in.iter().map(|(directory, name)| module(directory, name)).collect();
+            json["fingerprint"] = finding.fingerprint.as_str().into();
+            json
+        };
+        let release = |(job, release): (&Job, &Coverage)| {
+            let mut json = self.release_json(release);
+            json["found_in"] = module(&job.target.directory, &job.environment);
+            json
+        };
+        json!({
+            "version": 1,
+            "findings": Value::from_iter(outcome.findings.iter().map(finding)),
+            "releases": Value::from_iter(outcome.releases().map(release)),
+            "manifests": Value::from_iter(outcome.manifests().map(release)),
+            "modules": Value::from_iter(outcome.modules.iter().map(|it| module(&it.job.target.directory, &it.job.environment))),
+            "fixed": outcome.fixed,
+            "ignored": outcome.ignored,
+            "in_baseline": outcome.accepted.len(),
+            "nested_modules": Value::from_iter(outcome.nested.iter().map(|path| self.path(path))),
+            "unused_files": Value::from_iter(outcome.unused_files.iter().map(|path| self.path(path))),
+            "obstacles": outcome.obstacles,
+        })
+    }
+
+    pub fn release_json(&self, release: &Coverage) -> Value {
+        let gap = |gap: &Gap| json!({"reason": gap.reason, "remedy": gap.remedy});
+        json!({
+            "address": release.address,
+            "status": release.status.name(),
+            "reason": release.reason(),
+            "gaps": Value::from_iter(release.gaps.iter().map(gap)),
+            "location": self.place(release.span),
+        })
+    }
+
     pub fn json(&self, finding: &Diagnostic) -> Value {
         let related = |label: &Label| json!({"location": self.place(label.span), "message": self.shown(&label.message)});
         let mut json = json!({

@@ -1,20 +1,32 @@
 //! How findings look, in each format.
 
+mod concise;
 mod excerpt;
+mod github;
+mod gitlab;
 mod json;
+mod junit;
+mod patch;
+mod sarif;
+mod summary;
 mod text;
+mod values;
 
 use std::borrow::Cow;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use serde::Serialize;
 use tfvalues_source::{Sources, Span, Text, normalize};
+
+use crate::paths::portable;
 
 /// Turns findings and places into what is printed, with secrets masked unless they are asked for.
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {
     pub sources: &'a Sources,
     pub working_directory: &'a Path,
+    /// The folder that printed paths start at.
+    pub base: &'a Path,
     pub show_sensitive: bool,
 }
 
@@ -33,13 +45,9 @@ impl Reporter<'_> {
         text.shown(self.show_sensitive)
     }
 
-    /// A path from the working directory, with `/` on every system.
     pub fn path(&self, path: &Path) -> String {
-        let path = normalize(path);
-        path.strip_prefix(self.working_directory)
-            .unwrap_or(&path)
-            .to_string_lossy()
-            .replace(MAIN_SEPARATOR, "/")
+        let absolute = normalize(&self.working_directory.join(path));
+        portable(&normalize(absolute.strip_prefix(self.base).unwrap_or(path)))
     }
 
     pub fn place(&self, span: Span) -> Option<Place> {
@@ -58,4 +66,16 @@ impl Reporter<'_> {
     pub fn file_and_line(&self, span: Span) -> Option<String> {
         self.place(span).map(|place| format!("{}:{}", place.file, place.line))
     }
+}
+
+/// The text, cut to at most this many characters and an ellipsis.
+pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
+    text.char_indices().nth(characters).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]).into())
+}
+
+/// "a, b, c and 4 more".
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const NAMED: usize = 3;
+    let named = names.iter().take(NAMED).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > NAMED { format!("{named} and {} more", names.len() - NAMED) } else { named }
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use tfvalues_source::{Diagnostic, FileId, Label, Severity, SourceFile, Text};
+use tfvalues_source::{Diagnostic, FileId, Fix, Label, Safety, Severity, SourceFile, Text};
 
-use super::Reporter;
 use super::excerpt::lines_around;
+use super::{Reporter, shortened};
+use crate::check::{Finding, Outcome};
 use crate::terminal::{inert, inert_line};
 
 const WIDTH: usize = 120;
@@ -23,6 +24,14 @@ impl Reporter<'_> {
         findings.into_iter().map(|finding| self.finding_text(finding) + "\n\n").collect()
     }
 
+    /// As [`Reporter::text`], with the modules that each was found in.
+    pub fn outcome_text(&self, outcome: &Outcome) -> String {
+        let scoped = |finding: &Finding| {
+            self.scope(finding).into_iter().fold(finding.diagnostic.clone(), Diagnostic::note)
+        };
+        self.text(&outcome.shown().map(scoped).collect::<Vec<_>>())
+    }
+
     fn finding_text(&self, finding: &Diagnostic) -> String {
         let level = match finding.severity {
             Severity::Error => Level::ERROR,
@@ -34,12 +43,21 @@ impl Reporter<'_> {
         Renderer::styled().term_width(WIDTH).render(&[group])
     }
 
-    fn prose(&self, text: &Text) -> String {
-        let shown = self.shown(text);
-        match shown.char_indices().nth(MAX_PROSE_CHARACTERS) {
-            Some((cut, _)) => format!("{}…", inert(&shown[..cut])),
-            None => inert(&shown).into_owned(),
-        }
+    pub(super) fn prose(&self, text: &Text) -> String {
+        inert(&shortened(&self.shown(text), MAX_PROSE_CHARACTERS)).into_owned()
+    }
+
+    /// A finding's proved fix, with the first lines that it changes.
+    fn offer(&self, fix: &Fix) -> Element<'static> {
+        let name = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
+        let lines: Vec<String> = std::iter::once(self.prose(&fix.title)).chain(self.preview(fix)).collect();
+        Level::HELP
+            .with_name(name)
+            .message(lines.join(
+                "
+",
+            ))
+            .into()
     }
 
     /// The labels, file by file, starting with the file to edit.
@@ -87,7 +105,8 @@ impl Reporter<'_> {
             (!finding.path.is_empty()).then(|| Level::NOTE.with_name("path").message(hops(&finding.path)));
         let notes = finding.notes.iter().map(|note| Level::NOTE.message(self.prose(note)));
         let help = finding.help.iter().map(|help| Level::HELP.message(self.prose(help)));
-        path.into_iter().chain(notes).chain(help).map(Element::from).collect()
+        let fix = finding.fixes.first().map(|fix| self.offer(fix));
+        path.into_iter().chain(notes).chain(help).map(Element::from).chain(fix).collect()
     }
 }
 

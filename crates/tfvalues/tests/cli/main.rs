@@ -1,8 +1,15 @@
 //! The binary as users meet it: files in, output and an exit status out.
 #![cfg(test)]
 
+mod check;
+mod docs;
+mod fix;
+mod fixtures;
+mod formats;
 mod general;
 mod project;
+mod settings;
+mod show;
 mod template;
 mod vars;
 mod vars_round_trip;

@@ -1,5 +1,6 @@
 //! Every stated limit, tried under a cap on memory and time.
-#![cfg(all(test, target_os = "linux"))]
+#![cfg(test)]
+#![cfg(target_os = "linux")]
 
 #[expect(dead_code, reason = "the command tests use the rest")]
 #[path = "../cli/project.rs"]
@@ -8,6 +9,7 @@ mod project;
 mod charts;
 mod modules;
 mod variables;
+mod command_line;
 
 use project::{BINARY, Project, Run};
 

@@ -1,0 +1,96 @@
+//! One finding for each cause, in a stable order, each with a name that survives moved lines.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use sha2::{Digest, Sha256};
+use tfvalues_source::{Diagnostic, FileKind, Severity};
+
+use super::Job;
+use crate::context::Context;
+use crate::paths;
+use crate::report::Reporter;
+
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    /// The folder and environment of each job that found it.
+    pub found_in: Vec<(PathBuf, Option<String>)>,
+    /// Unique within its file. It is made from masked text, so it says nothing of a secret.
+    pub fingerprint: String,
+}
+
+impl Finding {
+    /// The folder of the first module that it was found in.
+    pub fn directory(&self) -> &Path {
+        self.found_in.first().map_or(Path::new("."), |(directory, _)| directory)
+    }
+
+    fn new(job: &Job, diagnostic: Diagnostic) -> Finding {
+        let found_in = vec![(job.target.directory.clone(), job.environment.clone())];
+        Finding { diagnostic, found_in, fingerprint: String::new() }
+    }
+
+    fn absorb(&mut self, mut other: Finding) {
+        // What is a guess in one module may be proved in another.
+        if other.diagnostic.severity > self.diagnostic.severity {
+            std::mem::swap(&mut self.diagnostic, &mut other.diagnostic);
+        }
+        self.diagnostic.addresses.append(&mut other.diagnostic.addresses);
+        self.diagnostic.addresses.sort();
+        self.diagnostic.addresses.dedup();
+        self.found_in.append(&mut other.found_in);
+        self.found_in.dedup();
+    }
+}
+
+pub(super) fn merge<'a>(
+    context: &Context,
+    found: impl Iterator<Item = (&'a Job, Diagnostic)>,
+) -> Vec<Finding> {
+    // Fingerprints and order must not depend on `--show-sensitive`.
+    let reporter = Reporter { show_sensitive: false, ..context.reporter() };
+    let mut causes = IndexMap::new();
+    for (job, diagnostic) in found {
+        let span = diagnostic.label.span;
+        let path = context
+            .sources
+            .get(span.file)
+            .map_or_else(|| job.target.directory.clone(), |file| file.path.clone());
+        let cause = (
+            paths::identity(&*context.world, &path),
+            span.range(),
+            diagnostic.rule.name,
+            diagnostic.message.clone(),
+        );
+        let finding = Finding::new(job, diagnostic);
+        match causes.get_mut(&cause) {
+            Some(earlier) => Finding::absorb(earlier, finding),
+            None => _ = causes.insert(cause, finding),
+        }
+    }
+    let mut findings: Vec<Finding> = causes.into_values().collect();
+    findings.sort_by_cached_key(|finding| {
+        (reporter.place(finding.diagnostic.label.span), finding.diagnostic.rule.name)
+    });
+    add_fingerprints(&reporter, &mut findings);
+    findings
+}
+
+/// The message is left out, so that better wording in a later version keeps a baseline valid.
+fn add_fingerprints(reporter: &Reporter<'_>, findings: &mut [Finding]) {
+    let mut seen: HashMap<_, usize> = HashMap::new();
+    for finding in findings {
+        let (diagnostic, span) = (&finding.diagnostic, finding.diagnostic.label.span);
+        let file = reporter.sources.get(span.file).filter(|_| span.file.kind() != Some(FileKind::Argument));
+        let code = file.map(|file| reporter.landmarks(&file, span)).unwrap_or_default();
+        let kind = if diagnostic.severity == Severity::Note { "note" } else { "fault" };
+        let content = format!("{}\n{kind}\n{code}", diagnostic.rule.name);
+        let holder = match span.file.kind() {
+            Some(FileKind::Config) => Ok(span.file),
+            _ => Err(finding.directory().to_owned()),
+        };
+        let occurrence = seen.entry((holder, content.clone())).and_modify(|count| *count += 1).or_default();
+        finding.fingerprint = hex::encode(&Sha256::digest(format!("{content}\n{occurrence}"))[..10]);
+    }
+}

@@ -1,0 +1,116 @@
+//! Which modules the paths on the command line ask for.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use tfvalues_source::{EntryKind, World, normalize};
+use tfvalues_terraform::is_configuration_file;
+
+use crate::context::Context;
+use crate::error::Error;
+use crate::setup::Setup;
+use crate::{config, paths};
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    /// Modules that were named. Each is checked.
+    pub(super) named: BTreeSet<PathBuf>,
+    /// Modules that a search found. A reusable one is left to its callers, if it has any.
+    pub(super) found: BTreeSet<PathBuf>,
+    /// Modules that count only if they use one of `files`.
+    pub(super) candidates: BTreeSet<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
+    /// Modules below a named one, which only `--recursive` would reach.
+    pub(super) nested: BTreeSet<PathBuf>,
+    /// What kept a search from looking everywhere.
+    pub(super) obstacles: Vec<String>,
+    /// The identities of the paths, for which every module that may use them is checked.
+    whole: Vec<PathBuf>,
+}
+
+pub fn is_module(world: &dyn World, folder: &Path) -> bool {
+    let entries = world.list(folder).unwrap_or_default();
+    entries.iter().any(|entry| entry.kind == EntryKind::File && is_configuration_file(&entry.name))
+}
+
+impl Scope {
+    pub fn new(context: &Context, setup: &Setup, paths: &[PathBuf], recursive: bool) -> Result<Scope, Error> {
+        let world = &*context.world;
+        let mut scope = Scope::default();
+        for path in paths {
+            let kind = context.kind(path)?;
+            // One spelling for each folder, so that no module is checked twice.
+            let path = match paths::relative(world, Path::new("."), path) {
+                inside if !inside.starts_with("..") => inside,
+                _ => normalize(path),
+            };
+            match kind {
+                EntryKind::Directory => scope.add_folder(world, setup, path, recursive),
+                // New settings may change any module's findings.
+                EntryKind::File if path.ends_with(config::FILE_NAME) => {
+                    scope.add_folder(world, setup, paths::parent(&path), true);
+                }
+                EntryKind::File => scope.files.push(path),
+            }
+        }
+        scope.add_candidates(world, setup);
+        // A job that checks nothing must not pass for one that found nothing.
+        if scope.named.is_empty() && scope.found.is_empty() && scope.files.is_empty() {
+            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+            let paths = paths.join(", ");
+            return Err(Error::Usage(format!(
+                "there are no .tf files in or below `{paths}`, other than ignored ones"
+            )));
+        }
+        Ok(scope)
+    }
+
+    fn add_folder(&mut self, world: &dyn World, setup: &Setup, folder: PathBuf, recursive: bool) {
+        self.whole.push(paths::identity(world, &folder));
+        let below = self.search(world, setup, &folder);
+        if is_module(world, &folder) && !recursive {
+            self.nested.extend(below);
+            self.named.insert(folder);
+        } else if below.is_empty() && world.kind(&folder.join("Chart.yaml")).is_some() {
+            self.files.push(folder.join("Chart.yaml"));
+        } else {
+            self.found.extend(below);
+        }
+    }
+
+    /// A file may be used from anywhere, so every module in sight is asked.
+    fn add_candidates(&mut self, world: &dyn World, setup: &Setup) {
+        self.whole.extend(self.files.iter().map(|file| paths::identity(world, file)));
+        let top = |file: &PathBuf| match file.is_absolute() || file.starts_with("..") {
+            true => module_near(world, file).unwrap_or_else(|| paths::parent(file)),
+            false => PathBuf::from("."),
+        };
+        for top in self.files.iter().map(top).collect::<BTreeSet<_>>() {
+            let modules = self.search(world, setup, &top);
+            self.candidates.extend(modules);
+        }
+    }
+
+    fn search(&mut self, world: &dyn World, setup: &Setup, top: &Path) -> BTreeSet<PathBuf> {
+        let (mut modules, errors) = tfvalues_host::folders_with(top, is_configuration_file);
+        self.obstacles.extend(errors.iter().map(ToString::to_string));
+        modules.retain(|module| !setup.config.excludes(world, module));
+        modules
+    }
+
+    /// Whether the file with this identity was asked for, or lies in a folder that was.
+    pub(super) fn covers(&self, identity: &Path) -> bool {
+        self.whole.iter().any(|path| identity.starts_with(path))
+    }
+
+    pub fn is_one_module(&self) -> bool {
+        self.named.len() + self.found.len() == 1 && self.files.is_empty()
+    }
+}
+
+/// The module in the file's own folder or the one above, as with `envs/prod.tfvars`.
+pub(super) fn module_near(world: &dyn World, file: &Path) -> Option<PathBuf> {
+    let folder = paths::parent(file);
+    let above = paths::parent(&folder);
+    [folder, above].into_iter().find(|folder| is_module(world, folder))
+}

@@ -1,0 +1,153 @@
+//! The end of a report: what was found, how much was checked, and what would unlock the rest.
+
+use indexmap::IndexMap;
+use tfvalues_analysis::{Coverage, Gap, Status};
+use tfvalues_source::{Safety, Severity};
+
+use super::{Reporter, some_of};
+use crate::check::{Finding, Job, Outcome};
+use crate::terminal::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, count, inert_line, paint};
+
+/// Of the releases that one remedy would unlock, this many reasons are given.
+const MAX_REASONS: usize = 4;
+const STATUSES: [Status; 4] = [Status::Checked, Status::Partial, Status::Off, Status::Skipped];
+
+impl Reporter<'_> {
+    pub fn summary(&self, outcome: &Outcome) -> String {
+        let mut lines = vec![headline(outcome)];
+        lines.extend(fixable(outcome));
+        lines.push(coverage("Releases", outcome.releases()).unwrap_or_else(|| "Releases: none.".to_owned()));
+        lines.extend(coverage("Manifests", outcome.manifests()));
+        lines.extend(self.gaps(outcome));
+        lines.extend(self.left_out(outcome));
+        lines.join("\n") + "\n"
+    }
+
+    /// The gaps of all releases, by what would close them and then by reason.
+    fn gaps(&self, outcome: &Outcome) -> Vec<String> {
+        let mut remedies: IndexMap<_, IndexMap<&str, Vec<String>>> = IndexMap::new();
+        for (job, release) in outcome.releases().chain(outcome.manifests()) {
+            for Gap { reason, remedy, .. } in &release.gaps {
+                let reasons = remedies.entry((release.status.name(), *remedy)).or_default();
+                reasons.entry(reason).or_default().push(self.release_name(outcome, job, release));
+            }
+        }
+        let mut lines = Vec::new();
+        for ((status, remedy), reasons) in remedies {
+            for (reason, releases) in reasons.iter().take(MAX_REASONS) {
+                let releases = paint(DIM, inert_line(&format!("({})", some_of(releases))));
+                lines.push(format!("  {}: {} {releases}", paint(YELLOW, status), inert_line(reason)));
+            }
+            let more: usize = reasons.values().skip(MAX_REASONS).map(Vec::len).sum();
+            lines.extend((more > 0).then(|| {
+                format!("  {}: {more} more like these; --format json lists them", paint(YELLOW, status))
+            }));
+            lines.push(format!("    {}: {remedy}", paint(CYAN, "help")));
+        }
+        lines
+    }
+
+    fn left_out(&self, outcome: &Outcome) -> Vec<String> {
+        let names = |paths: &[std::path::PathBuf]| {
+            (!paths.is_empty())
+                .then(|| some_of(&paths.iter().map(|path| self.path(path)).collect::<Vec<_>>()))
+        };
+        let nested = names(&outcome.nested).map(|names| format!("Not checked without --recursive: {names}."));
+        let unused = names(&outcome.unused_files).map(|names| format!("No module was seen to use {names}."));
+        let obstacles = outcome.obstacles.iter().map(|obstacle| format!("Note: {obstacle}."));
+        nested.into_iter().chain(unused).chain(obstacles).map(|line| inert_line(&line)).collect()
+    }
+
+    pub fn job_name(&self, job: &Job) -> String {
+        job.environment.clone().unwrap_or_else(|| self.path(&job.target.directory))
+    }
+
+    pub(super) fn release_name(&self, outcome: &Outcome, job: &Job, release: &Coverage) -> String {
+        match outcome.modules.len() {
+            1 => release.address.clone(),
+            _ => format!("{} in {}", release.address, self.job_name(job)),
+        }
+    }
+
+    /// The environments and modules that a finding arose in, unless its file says as much.
+    pub fn scope(&self, finding: &Finding) -> Option<String> {
+        let file = self.sources.get(finding.diagnostic.label.span.file);
+        let is_evident = |directory| {
+            self.path(directory) == "." || file.iter().any(|file| file.path.starts_with(directory))
+        };
+        let names: Vec<String> = match &finding.found_in[..] {
+            [(directory, None)] if is_evident(directory) => return None,
+            jobs => jobs
+                .iter()
+                .map(|(directory, name)| name.clone().unwrap_or_else(|| self.path(directory)))
+                .collect(),
+        };
+        Some(format!("found in {}", some_of(&names)))
+    }
+}
+
+fn headline(outcome: &Outcome) -> String {
+    let total =
+        |severity| outcome.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count();
+    let faults = [(Severity::Error, RED), (Severity::Warning, YELLOW)]
+        .into_iter()
+        .filter(|(severity, _)| total(*severity) > 0);
+    let faults: Vec<String> = faults
+        .map(|(severity, color)| paint(color.bold(), count(total(severity), severity.name())))
+        .collect();
+    let mut line = match faults.is_empty() {
+        true => paint(GREEN.bold(), "No errors or warnings"),
+        false => format!("Found {}", faults.join(" and ")),
+    };
+    if outcome.modules.len() != 1 {
+        let has_environments = outcome.modules.iter().any(|module| module.job.environment.is_some());
+        let modules = outcome.modules.len();
+        line += &format!(
+            " in {}",
+            if has_environments && modules > 1 {
+                format!("{modules} modules and environments")
+            } else {
+                count(modules, "module")
+            }
+        );
+    }
+    let notes =
+        count(total(Severity::Note), "note") + if outcome.show_notes { "" } else { " for --show-notes" };
+    let asides = [
+        (outcome.fixed, format!("{} fixed", outcome.fixed)),
+        (outcome.ignored, format!("{} ignored", outcome.ignored)),
+        (outcome.accepted.len(), format!("{} in the baseline", outcome.accepted.len())),
+        (total(Severity::Note), notes),
+    ];
+    let asides: Vec<String> =
+        asides.into_iter().filter(|(number, _)| *number > 0).map(|(_, aside)| aside).collect();
+    if asides.is_empty() { line + "." } else { format!("{line} ({}).", asides.join(", ")) }
+}
+
+fn fixable(outcome: &Outcome) -> Option<String> {
+    let with = |safety| {
+        outcome
+            .shown()
+            .filter(|it| it.diagnostic.fixes.first().is_some_and(|fix| fix.safety == safety))
+            .count()
+    };
+    let (fix, both) = (paint(BOLD, "--fix"), paint(BOLD, "--fix --unsafe-fixes"));
+    match (with(Safety::Safe), with(Safety::Unsafe)) {
+        (0, 0) => None,
+        (safe, 0) => Some(format!("{fix} mends {safe}.")),
+        (0, other) => Some(format!("{both} mends {other}.")),
+        (safe, other) => Some(format!("{fix} mends {safe}, and {both} {other} more.")),
+    }
+}
+
+fn coverage<'a>(title: &str, releases: impl Iterator<Item = (&'a Job, &'a Coverage)>) -> Option<String> {
+    let statuses: Vec<Status> = releases.map(|(_, release)| release.status).collect();
+    let totals =
+        STATUSES.map(|status| (statuses.iter().filter(|other| **other == status).count(), status.name()));
+    let totals: Vec<String> = totals
+        .iter()
+        .filter(|(total, _)| *total > 0)
+        .map(|(total, name)| format!("{total} {name}"))
+        .collect();
+    (!totals.is_empty()).then(|| format!("{title}: {}.", totals.join(", ")))
+}

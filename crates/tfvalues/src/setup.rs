@@ -1,0 +1,132 @@
+//! From flags and settings to what the analysis is asked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tfvalues_analysis::{ChartOptions, Cluster, Session, Target};
+use tfvalues_data::{Node, json};
+use tfvalues_source::{FileKind, Span, Text};
+use tfvalues_terraform::Facts;
+use tfvalues_vars::{Argument, Given};
+
+use crate::config::{Config, ConfigFlags, Environment};
+use crate::context::Context;
+use crate::error::Error;
+use crate::flags::{ChartFlags, ClusterFlags, InputFlags, StateFlag};
+
+const MAX_TERRAGRUNT_BYTES: usize = 16 << 20;
+
+/// The flags of every command that follows values into charts.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SetupFlags {
+    #[command(flatten)]
+    pub inputs: InputFlags,
+
+    /// Take inputs from the output of `terragrunt render --json`
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    terragrunt_json: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub state: StateFlag,
+
+    /// Include releases whose `count` or `for_each` gives no instance
+    #[arg(long, help_heading = "Inputs")]
+    include_off: bool,
+
+    #[command(flatten)]
+    charts: ChartFlags,
+
+    #[command(flatten)]
+    cluster: ClusterFlags,
+
+    #[command(flatten)]
+    pub config: ConfigFlags,
+}
+
+/// A flag outranks an environment, which outranks the top of the settings file. Lists add up.
+pub struct Setup {
+    pub flags: SetupFlags,
+    pub config: Config,
+    /// What a plan or a state file knows.
+    pub facts: Option<Arc<dyn Facts>>,
+}
+
+impl Setup {
+    /// Reads the settings that hold for `paths`.
+    pub fn new(context: &Context, flags: SetupFlags, paths: &[PathBuf]) -> Result<Setup, Error> {
+        let here = [PathBuf::from(".")];
+        let config = flags.config.load(context, if paths.is_empty() { &here } else { paths })?;
+        let charts = flags.charts.use_chart.iter().map(|(_, path)| path).chain(&flags.charts.chart_mirror);
+        charts.chain(&flags.cluster.crds).try_for_each(|path| context.kind(path).map(drop))?;
+        Ok(Setup { facts: flags.state.facts(context)?, flags, config })
+    }
+
+    /// The environment that `--environment` names.
+    pub fn chosen_environment(&self) -> Option<&Environment> {
+        self.config.environments.first().filter(|_| self.flags.config.environment.is_some())
+    }
+
+    /// Where to look when no path is given.
+    pub fn default_directory(&self) -> PathBuf {
+        self.chosen_environment().map_or_else(|| ".".into(), |environment| environment.root.clone())
+    }
+
+    pub fn session(&self, context: &Context) -> Session {
+        let (flags, config) = (&self.flags.charts, &self.config.charts);
+        let charts = ChartOptions {
+            use_charts: [&flags.use_chart[..], &config.use_chart].concat(),
+            mirrors: [&flags.chart_mirror[..], &config.chart_mirror].concat(),
+            downloader: None,
+        };
+        Session::new(context.world.clone(), context.sources.clone(), charts)
+    }
+
+    pub fn target(
+        &self,
+        context: &Context,
+        directory: &Path,
+        environment: Option<&Environment>,
+    ) -> Result<Target, Error> {
+        let var_files = environment.iter().flat_map(|environment| &environment.var_files);
+        let arguments =
+            var_files.cloned().map(Argument::VarFile).chain(self.flags.inputs.0.clone()).collect();
+        let rendered = self.flags.terragrunt_json.as_ref().or_else(|| environment?.terragrunt_json.as_ref());
+        let wrapper = rendered.map(|path| terragrunt_inputs(context, path)).transpose()?;
+        Ok(Target {
+            directory: directory.to_owned(),
+            inputs: Given { arguments, wrapper },
+            facts: self.facts.clone(),
+            include_off: self.flags.include_off,
+            cluster: self.cluster(environment),
+        })
+    }
+
+    fn cluster(&self, environment: Option<&Environment>) -> Cluster {
+        let layers =
+            [Some(&self.flags.cluster), environment.map(|it| &it.cluster), Some(&self.config.cluster)];
+        let layers = || layers.iter().flatten();
+        Cluster {
+            kube_version: layers().find_map(|layer| layer.kube_version.clone()),
+            api_versions: layers().flat_map(|layer| layer.api_versions.clone()).collect(),
+            crds: layers().flat_map(|layer| layer.crds.clone()).collect(),
+        }
+    }
+}
+
+fn terragrunt_inputs(context: &Context, path: &Path) -> Result<Node, Error> {
+    let refuse = |cause: &dyn std::fmt::Display| {
+        Error::Usage(format!("{} is not the output of `terragrunt render --json`: {cause}", path.display()))
+    };
+    let text = context.read_text(path, MAX_TERRAGRUNT_BYTES)?;
+    // It is generated, so no fix may edit it.
+    let file = context.sources.add(path, FileKind::Installed, text.trim_start_matches('\u{feff}'));
+    let document =
+        json::decode(&Text::of_file(&file), json::Numbers::Exact).map_err(|error| refuse(&error))?;
+    let inputs = document.root.get("inputs").filter(|inputs| inputs.is_null() || inputs.as_map().is_some());
+    let inputs = inputs.ok_or_else(|| refuse(&"it has no map of `inputs`"))?;
+    // It is all one line, and its locals and backend settings may hold secrets that nothing marks.
+    let (whole, shown) = (file.span(), inputs.mark.span());
+    context.sources.hide(Span { end: shown.start, ..whole });
+    context.sources.hide(Span { start: shown.end, ..whole });
+    Ok(inputs.clone())
+}

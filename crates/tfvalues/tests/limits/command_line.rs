@@ -1,0 +1,49 @@
+//! The files that the command line itself reads, and the quoting of huge lines.
+
+use std::fs::File;
+
+use crate::project::Project;
+use crate::{assert_refused, capped};
+
+/// A module beside a sparse file, which takes no room on disk.
+fn with_huge(name: &str) -> Project {
+    let project = Project::new().file("main.tf", "");
+    File::create(project.path(name)).unwrap().set_len(8 << 30).unwrap();
+    project
+}
+
+#[test]
+fn huge_files_are_refused_unread() {
+    const CAUSE: &str = "larger than the limit";
+    assert_refused(&with_huge(".tfvalues.hcl"), &["check"], CAUSE);
+    assert_refused(&with_huge(".tfvalues-baseline.json"), &["check"], CAUSE);
+    assert_refused(&with_huge("a.json"), &["check", "--terragrunt-json", "a.json"], CAUSE);
+    assert_refused(&with_huge("a.json"), &["check", "--state", "a.json"], CAUSE);
+}
+
+#[test]
+fn a_named_pipe_is_not_waited_for() {
+    let project = Project::new().file("main.tf", "");
+    assert!(project.command("mkfifo").arg("pipe").status().unwrap().success());
+    assert_refused(&project, &["check", "--config", "pipe"], "not a regular file");
+}
+
+#[test]
+fn a_link_back_to_the_top_does_not_prolong_the_search() {
+    let project = Project::new().file("a/main.tf", "");
+    std::os::unix::fs::symlink("..", project.path("a/up")).unwrap();
+    assert_eq!(
+        capped(&project, &["check", "--format", "json"]).json()["modules"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[test]
+fn a_finding_on_a_huge_line_is_short() {
+    for length in [10_000, 1_000_000] {
+        let project = Project::new()
+            .file("main.tf", format!("locals {{\n  a = \"{}\" b\n}}\n", "é".repeat(length / 2)));
+        let run = capped(&project, &["check"]);
+        assert!(run.stdout.contains("main.tf:2:") && run.stdout.len() < 1_000, "{run}");
+    }
+}
