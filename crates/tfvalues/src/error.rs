@@ -22,6 +22,8 @@ pub enum Error {
     Baseline(#[from] BaselineError),
     #[error(transparent)]
     Write(#[from] WriteError),
+    #[error(transparent)]
+    Cluster(#[from] tfvalues_analysis::ClusterError),
     #[error("cannot read {path}: {source}")]
     Read { path: PathBuf, source: io::Error },
     #[error("cannot use {path}: {source}")]

@@ -84,7 +84,7 @@ pub struct ChartFlags {
     pub chart_mirror: Vec<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, Args)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Args)]
 pub struct ClusterFlags {
     /// The cluster's Kubernetes version [default: report only what holds for every version]
     #[arg(long, value_name = "VERSION", help_heading = "Cluster")]

@@ -56,15 +56,10 @@ impl UnknownRule {
 
 /// In order of name.
 pub fn all() -> Vec<&'static Rule> {
-    let mut rules = [
-        OWN,
-        tfvalues_hcl::RULES,
-        tfvalues_expr::RULES,
-        tfvalues_terraform::RULES,
-        tfvalues_vars::RULES,
-        tfvalues_analysis::RULES,
-    ]
-    .concat();
+    let mut rules =
+        [OWN, tfvalues_hcl::RULES, tfvalues_expr::RULES, tfvalues_terraform::RULES, tfvalues_vars::RULES]
+            .concat();
+    rules.extend(tfvalues_analysis::rules());
     rules.sort_by_key(|rule| rule.name);
     rules
 }

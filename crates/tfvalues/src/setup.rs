@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tfvalues_analysis::{ChartOptions, Cluster, Session, Target};
+use tfvalues_analysis::{ChartOptions, Cluster, ClusterOptions, Session, Target};
 use tfvalues_data::{Node, json};
 use tfvalues_source::{FileKind, Span, Text};
 use tfvalues_terraform::Facts;
@@ -49,6 +49,8 @@ pub struct Setup {
     pub config: Config,
     /// What a plan or a state file knows.
     pub facts: Option<Arc<dyn Facts>>,
+    /// Shared by all that have no cluster of their own, so that its CRDs are read once.
+    cluster: Arc<Cluster>,
 }
 
 impl Setup {
@@ -56,9 +58,11 @@ impl Setup {
     pub fn new(context: &Context, flags: SetupFlags, paths: &[PathBuf]) -> Result<Setup, Error> {
         let here = [PathBuf::from(".")];
         let config = flags.config.load(context, if paths.is_empty() { &here } else { paths })?;
-        let charts = flags.charts.use_chart.iter().map(|(_, path)| path).chain(&flags.charts.chart_mirror);
-        charts.chain(&flags.cluster.crds).try_for_each(|path| context.kind(path).map(drop))?;
-        Ok(Setup { facts: flags.state.facts(context)?, flags, config })
+        let mut charts =
+            flags.charts.use_chart.iter().map(|(_, path)| path).chain(&flags.charts.chart_mirror);
+        charts.try_for_each(|path| context.kind(path).map(drop))?;
+        let cluster = cluster(context, &[&flags.cluster, &config.cluster])?;
+        Ok(Setup { facts: flags.state.facts(context)?, flags, config, cluster })
     }
 
     /// The environment that `--environment` names.
@@ -76,7 +80,6 @@ impl Setup {
         let charts = ChartOptions {
             use_charts: [&flags.use_chart[..], &config.use_chart].concat(),
             mirrors: [&flags.chart_mirror[..], &config.chart_mirror].concat(),
-            downloader: None,
         };
         Session::new(context.world.clone(), context.sources.clone(), charts)
     }
@@ -97,20 +100,22 @@ impl Setup {
             inputs: Given { arguments, wrapper },
             facts: self.facts.clone(),
             include_off: self.flags.include_off,
-            cluster: self.cluster(environment),
+            cluster: match environment.map(|it| &it.cluster).filter(|own| **own != ClusterFlags::default()) {
+                Some(own) => cluster(context, &[&self.flags.cluster, own, &self.config.cluster])?,
+                None => self.cluster.clone(),
+            },
+            ..Target::default()
         })
     }
+}
 
-    fn cluster(&self, environment: Option<&Environment>) -> Cluster {
-        let layers =
-            [Some(&self.flags.cluster), environment.map(|it| &it.cluster), Some(&self.config.cluster)];
-        let layers = || layers.iter().flatten();
-        Cluster {
-            kube_version: layers().find_map(|layer| layer.kube_version.clone()),
-            api_versions: layers().flat_map(|layer| layer.api_versions.clone()).collect(),
-            crds: layers().flat_map(|layer| layer.crds.clone()).collect(),
-        }
-    }
+fn cluster(context: &Context, layers: &[&ClusterFlags]) -> Result<Arc<Cluster>, Error> {
+    let options = ClusterOptions {
+        kube_version: layers.iter().find_map(|layer| layer.kube_version.clone()),
+        api_versions: layers.iter().flat_map(|layer| layer.api_versions.clone()).collect(),
+        crds: layers.iter().flat_map(|layer| layer.crds.clone()).collect(),
+    };
+    Ok(Arc::new(Cluster::new(&*context.world, &context.sources, &options)?))
 }
 
 fn terragrunt_inputs(context: &Context, path: &Path) -> Result<Node, Error> {

@@ -75,14 +75,14 @@ fn select<'a>(releases: &'a [ShownRelease], wanted: Option<&str>) -> Result<Vec<
     let Some(wanted) = wanted else { return Ok(releases.iter().collect()) };
     let is_wanted = |release: &&ShownRelease| {
         release
-            .report
+            .coverage
             .address
             .strip_prefix(wanted)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
     };
     let selected: Vec<&ShownRelease> = releases.iter().filter(is_wanted).collect();
     if selected.is_empty() && !releases.is_empty() {
-        let addresses: Vec<&str> = releases.iter().map(|release| &*release.report.address).collect();
+        let addresses: Vec<&str> = releases.iter().map(|release| &*release.coverage.address).collect();
         return Err(Error::Usage(format!(
             "there is no release `{wanted}`; the module has {}",
             some_of(&addresses)

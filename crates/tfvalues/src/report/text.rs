@@ -139,3 +139,59 @@ fn hops(path: &[String]) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use tfvalues_source::{Edit, FileKind, Sources, Span};
+
+    use super::*;
+    use crate::rules::INVALID_SETTING;
+
+    fn find(file: &SourceFile, text: &str) -> Span {
+        let start = file.text.find(text).unwrap();
+        Span::new(file.id, start..start + text.len())
+    }
+
+    fn plain(sources: &Sources, finding: Diagnostic) -> String {
+        let here = Path::new("/here");
+        let reporter = Reporter { sources, working_directory: here, base: here, show_sensitive: false };
+        anstream::adapter::strip_str(&reporter.text([&finding])).to_string()
+    }
+
+    #[test]
+    fn a_finding_shows_every_file_and_masks_secrets_in_place() {
+        let sources = Sources::new();
+        let values = sources.add(
+            "/here/a.tf",
+            FileKind::Config,
+            "\u{feff}a = { key = \"pässwörd\", b = 1 }\r\nc = 2\r\n",
+        );
+        let template = sources.add("t.yaml", FileKind::Chart, "x: 1\ny: {{ .b }}");
+        sources.hide(find(&values, "pässwörd"));
+        let mut finding = Diagnostic::new(&INVALID_SETTING, "it is wrong")
+            .at(find(&values, "b = 1"), "written here")
+            .related(find(&template, ".b"), "used here")
+            .note("a note")
+            .help("some help")
+            .fix(Fix::new(Safety::Unsafe, "quote it", [Edit::replace(find(&values, "2"), "\"2\"")]));
+        finding.path = ["local.a", "values b", "t.yaml:2", &"long".repeat(25)].map(String::from).into();
+        insta::assert_snapshot!(plain(&sources, finding));
+    }
+
+    #[test]
+    fn any_span_of_an_awkward_file_can_be_quoted() {
+        let sources = Sources::new();
+        let file = sources.add("a.tf", FileKind::Config, "\u{feff}é\t\u{1b}\r\n\n日\r\r\nz\n");
+        sources.hide(find(&file, "日"));
+        for end in 0..=file.text.len() + 1 {
+            for start in 0..=end {
+                let finding =
+                    Diagnostic::new(&INVALID_SETTING, "").at(Span::new(file.id, start..end), "here");
+                let text = plain(&sources, finding);
+                assert!(text.contains("a.tf:") && !text.contains('日'), "{start}..{end}:\n{text}");
+            }
+        }
+    }
+}

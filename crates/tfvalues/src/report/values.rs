@@ -52,6 +52,7 @@ impl Reporter<'_> {
             masked = self.hides(node).then(|| path.clone());
             let has_members = match &node.value {
                 Value::List(items) => !items.is_empty(),
+                Value::Null => path.is_root(),
                 Value::Map(map) => map.open.is_none() && (path.is_root() || !map.entries.is_empty()),
                 _ => false,
             };
@@ -71,13 +72,13 @@ impl Reporter<'_> {
             let causes = node.own_unknown().as_ref().map(causes).unwrap_or_default();
             json!({"path": path.to_string(), "location": self.place(node.mark.origin.blame()), "causes": causes, "guess": node.mark.guess})
         };
-        let mut json = self.release_json(&release.report);
+        let mut json = self.release_json(&release.coverage);
         json["values"] = json::to_serde(&self.printable(&release.values));
         json["unknown"] = paths_where(&|node| node.own_unknown().is_some());
         json["sensitive"] = paths_where(&|node| self.hides(node));
         json["origins"] = leaves.iter().map(origin).collect();
         if with_manifests {
-            let manifest = |it: &Object| json!({"template": it.template, "object": json::to_serde(&self.printable_object(it))});
+            let manifest = |it: &Object| json!({"template": &*it.template, "object": json::to_serde(&self.printable(&it.node))});
             json["manifests"] = release.objects.iter().map(manifest).collect();
         }
         json
@@ -97,7 +98,7 @@ impl Reporter<'_> {
         let line = |[key, value, source]: &[String; 3]| {
             format!("  {key:keys$} = {value:values$}  {}\n", paint(DIM, source))
         };
-        let body = match release.report.status {
+        let body = match release.coverage.status {
             Status::Checked if rows.is_empty() => "  no values: the chart's defaults apply\n".to_owned(),
             _ => rows.iter().map(line).collect(),
         };
@@ -131,24 +132,20 @@ impl Reporter<'_> {
 
     pub fn manifests_text(&self, release: &ShownRelease) -> String {
         let document = |object: &Object| {
-            let yaml = yaml::encode(&self.printable_object(object), yaml::Style::Helm);
+            let yaml = yaml::encode(&self.printable(&object.node), yaml::Style::Helm);
             let source = paint(DIM, format_args!("# Source: {}", inert_line(&object.template)));
             format!("---\n{source}\n{}\n", inert(yaml.as_str().trim_end_matches('\n')))
         };
         self.heading(release, "# ") + &release.objects.iter().map(document).collect::<String>()
     }
 
-    fn printable_object(&self, object: &Object) -> Node {
-        self.printable(&object.node)
-    }
-
     /// The release's address and place, and why it is not shown in full.
     fn heading(&self, release: &ShownRelease, prefix: &str) -> String {
-        let report = &release.report;
-        let place = paint(DIM, inert_line(&self.file_and_line(report.span).unwrap_or_default()));
-        let mut text = format!("{prefix}{}  {place}\n", paint(BOLD, inert_line(&report.address)));
-        for gap in &report.gaps {
-            let status = paint(YELLOW, report.status.name());
+        let coverage = &release.coverage;
+        let place = paint(DIM, inert_line(&self.file_and_line(coverage.span).unwrap_or_default()));
+        let mut text = format!("{prefix}{}  {place}\n", paint(BOLD, inert_line(&coverage.address)));
+        for gap in &coverage.gaps {
+            let status = paint(YELLOW, coverage.status.name());
             text += &format!("{prefix}  {status}: {}; {}\n", inert_line(&gap.reason), gap.remedy);
         }
         text

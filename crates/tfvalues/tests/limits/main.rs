@@ -7,9 +7,9 @@
 mod project;
 
 mod charts;
+mod command_line;
 mod modules;
 mod variables;
-mod command_line;
 
 use project::{BINARY, Project, Run};
 
