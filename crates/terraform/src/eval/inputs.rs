@@ -45,7 +45,7 @@ impl Evaluator {
     }
 
     /// Whether a variable of the root was given no value, and has a default that is empty or null.
-    fn is_at_empty_default(&self, variable: &Variable) -> bool {
+    pub fn is_at_empty_default(&self, variable: &Variable) -> bool {
         let is_default = |given: &Value| {
             variable.default_span().contains(given.mark.span()) || given.is_null() && !variable.nullable
         };

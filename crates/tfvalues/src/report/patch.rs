@@ -4,21 +4,12 @@ use std::time::Duration;
 
 use anstyle::Style;
 use similar::{ChangeTag, TextDiff};
-use tfvalues_source::{Edit, Fix, SourceFile, Span, apply_edits};
+use tfvalues_source::SourceFile;
 
 use super::Reporter;
-use super::excerpt::lines_around;
 use crate::terminal::{BOLD, CYAN, GREEN, RED, inert_line, paint};
 
-/// A finding shows this much of its fix. `--diff` shows the rest.
-const MAX_PREVIEW_LINES: usize = 12;
-const MAX_PREVIEW_COLUMNS: usize = 116;
 const CONTEXT_LINES: usize = 3;
-
-fn compare<'a>(before: &'a str, after: &'a str) -> TextDiff<'a, 'a, str> {
-    // Past the deadline a diff is longer than it could be, but still right.
-    TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after)
-}
 
 fn style_of(tag: ChangeTag) -> Style {
     match tag {
@@ -39,7 +30,9 @@ impl Reporter<'_> {
         let end = if path.contains(' ') { "\t" } else { "" };
         let mut patch =
             line(BOLD, &format!("--- a/{path}{end}")) + &line(BOLD, &format!("+++ b/{path}{end}"));
-        let diff = compare(&before.text, &after.text);
+        // Past the deadline a diff is longer than it could be, but still right.
+        let diff =
+            TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*before.text, &*after.text);
         for hunk in diff.unified_diff().context_radius(CONTEXT_LINES).iter_hunks() {
             patch += &line(CYAN, &hunk.header().to_string());
             for change in hunk.iter_changes() {
@@ -55,30 +48,5 @@ impl Reporter<'_> {
             }
         }
         patch
-    }
-
-    /// The first lines that a fix changes in the file of its first edit. Nothing if they hold a secret.
-    pub(super) fn preview(&self, fix: &Fix) -> Option<String> {
-        let file = self.sources.get(fix.edits.first()?.span.file)?;
-        let edits: Vec<&Edit> = fix.edits.iter().filter(|edit| edit.span.file == file.id).collect();
-        let lines = lines_around(&file.text, edits.iter().map(|edit| edit.span).reduce(Span::to)?.range());
-        let before = file.text.get(lines.clone())?;
-        let secret = self.masked(&file, lines.clone()) != before
-            || edits.iter().any(|edit| self.shown(&edit.replacement) != edit.replacement.as_str());
-        if secret {
-            return None;
-        }
-        let after = apply_edits(&file.text, edits)?;
-        let diff = compare(&file.text, &after);
-        let mut changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
-        let line = |change: similar::Change<&str>| {
-            let line = format!("{} {}", change.tag(), change.value().trim_end());
-            paint(style_of(change.tag()), super::shortened(&line, MAX_PREVIEW_COLUMNS))
-        };
-        let mut shown: Vec<String> = changes.by_ref().take(MAX_PREVIEW_LINES).map(line).collect();
-        if changes.next().is_some() {
-            shown.push("… (--diff shows it all)".to_owned());
-        }
-        Some(shown.join("\n"))
     }
 }

@@ -134,9 +134,9 @@ fn fixable(outcome: &Outcome) -> Option<String> {
     let (fix, both) = (paint(BOLD, "--fix"), paint(BOLD, "--fix --unsafe-fixes"));
     match (with(Safety::Safe), with(Safety::Unsafe)) {
         (0, 0) => None,
-        (safe, 0) => Some(format!("{fix} mends {safe}.")),
-        (0, other) => Some(format!("{both} mends {other}.")),
-        (safe, other) => Some(format!("{fix} mends {safe}, and {both} {other} more.")),
+        (safe, 0) => Some(format!("{fix} may mend {safe}; --diff shows how.")),
+        (0, other) => Some(format!("{both} may mend {other}; --diff shows how.")),
+        (safe, other) => Some(format!("{fix} may mend {safe}, and {both} {other} more; --diff shows how.")),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use tfvalues_source::{Diagnostic, FileId, Fix, Label, Safety, Severity, SourceFile, Text};
+use tfvalues_source::{Diagnostic, FileId, Label, Safety, Severity, SourceFile, Text};
 
 use super::excerpt::lines_around;
 use super::{Reporter, shortened};
@@ -45,19 +45,6 @@ impl Reporter<'_> {
 
     pub(super) fn prose(&self, text: &Text) -> String {
         inert(&shortened(&self.shown(text), MAX_PROSE_CHARACTERS)).into_owned()
-    }
-
-    /// A finding's proved fix, with the first lines that it changes.
-    fn offer(&self, fix: &Fix) -> Element<'static> {
-        let name = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
-        let lines: Vec<String> = std::iter::once(self.prose(&fix.title)).chain(self.preview(fix)).collect();
-        Level::HELP
-            .with_name(name)
-            .message(lines.join(
-                "
-",
-            ))
-            .into()
     }
 
     /// The labels, file by file, starting with the file to edit.
@@ -105,8 +92,11 @@ impl Reporter<'_> {
             (!finding.path.is_empty()).then(|| Level::NOTE.with_name("path").message(hops(&finding.path)));
         let notes = finding.notes.iter().map(|note| Level::NOTE.message(self.prose(note)));
         let help = finding.help.iter().map(|help| Level::HELP.message(self.prose(help)));
-        let fix = finding.fixes.first().map(|fix| self.offer(fix));
-        path.into_iter().chain(notes).chain(help).map(Element::from).chain(fix).collect()
+        let fix = finding.fixes.first().map(|fix| {
+            let name = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
+            Level::HELP.with_name(name).message(self.prose(&fix.title))
+        });
+        path.into_iter().chain(notes).chain(help).chain(fix).map(Element::from).collect()
     }
 }
 
@@ -144,7 +134,7 @@ fn hops(path: &[String]) -> String {
 mod tests {
     use std::path::Path;
 
-    use tfvalues_source::{Edit, FileKind, Sources, Span};
+    use tfvalues_source::{Edit, FileKind, Fix, Sources, Span};
 
     use super::*;
     use crate::rules::INVALID_SETTING;
