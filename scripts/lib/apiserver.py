@@ -134,7 +134,9 @@ def program(minor: int) -> Path:
     home = CACHE / f"kubernetes-1.{minor}"
     if not home.exists():
         package = f"kubernetes-server=1.{minor}"
-        subprocess.run(["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "--no-deps", package], check=True)
+        subprocess.run(
+            ["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "--no-deps", package], check=True
+        )
     return home / "bin/kube-apiserver"
 
 

@@ -104,12 +104,19 @@ SUITS: dict[str, Callable[[Path, Json], bool]] = {
 def make_faults(defaults: Json, count: int, rng: random.Random) -> list[Fault]:
     """Up to `count` different faults, the kinds in turn."""
     tree = copy.deepcopy(defaults)
-    filled = {path for path, value in places(tree) if not value and type(EXAMPLES.get(str(path[-1]))) is type(value) and value is not None}
+    filled = {
+        path
+        for path, value in places(tree)
+        if not value and type(EXAMPLES.get(str(path[-1]))) is type(value) and value is not None
+    }
     for path in filled:
         at(tree, path[:-1])[path[-1]] = copy.deepcopy(EXAMPLES[str(path[-1])])
     switched_off = {path[:-1] for path, value in places(tree) if path[-1] == "enabled" and value is False}
     # Most faults under a feature that is off come to nothing, so fewer are made there.
-    weighted = [(path, value, 1 if any(path[:n] in switched_off for n in range(len(path))) else 8) for path, value in places(tree)]
+    weighted = [
+        (path, value, 1 if any(path[:n] in switched_off for n in range(len(path))) else 8)
+        for path, value in places(tree)
+    ]
     faults: list[Fault] = []
     for kind in [*SUITS] * count:
         suited = {path: weight for path, value, weight in weighted if SUITS[kind](path, value)}

@@ -72,7 +72,7 @@ class RealStack:
         # Helm would fetch such a schema.
         if any(re.search(r'"\$ref":\s*"http', schema.read_text()) for schema in chart.glob("**/values.schema.json")):
             command.append("--skip-schema-validation")
-        done = subprocess.run(command, input=values, capture_output=True, text=True)
+        done = subprocess.run(command, input=values, check=False, capture_output=True, text=True)
         if done.returncode != 0:
             return Answer("refused", done.stderr[max(done.stderr.find("Error: "), 0) :])
         return re.split(r"(?m)^---\n", done.stdout)
@@ -85,7 +85,9 @@ class RealStack:
         every = [each for items in objects.values() for each in items]
         used = {str(each.get("kind")) for each in every}
         definitions = [each for each in every if each.get("kind") == "CustomResourceDefinition"]
-        verdicts = {text: [self.judge(each) for each in items if each in definitions] for text, items in objects.items()}
+        verdicts = {
+            text: [self.judge(each) for each in items if each in definitions] for text, items in objects.items()
+        }
         made = self.client.define([each for each in definitions if defined_kind(each) in used])
         for text, items in objects.items():
             verdicts[text] += [self.judge(each) for each in items if each not in definitions]
@@ -101,8 +103,14 @@ class RealStack:
             return answer
         # A custom resource whose CRD is not in the chart is left to the cluster that has it.
         group = str(item.get("apiVersion")).rpartition("/")[0]
-        is_custom = "." in group and item.get("kind") and not any(api.startswith(f"{group}/") for api in self.capabilities)
-        return Answer("accepted") if is_custom else Answer("refused", f"{item.get('kind')} is not served in {item.get('apiVersion')}")
+        is_custom = (
+            "." in group and item.get("kind") and not any(api.startswith(f"{group}/") for api in self.capabilities)
+        )
+        return (
+            Answer("accepted")
+            if is_custom
+            else Answer("refused", f"{item.get('kind')} is not served in {item.get('apiVersion')}")
+        )
 
 
 def defined_kind(definition: Json) -> str:
