@@ -1,6 +1,6 @@
 //! What goes wrong when a value is converted.
 
-use tfvalues_source::{KeyPath, Span, Text, text};
+use tfvalues_source::{KeyPath, Mark, Span, Text, text};
 
 use crate::{Type, Value};
 
@@ -41,7 +41,9 @@ pub struct Dropped {
 impl Mismatch {
     /// Says what is wrong and where in the value, in lower case.
     pub fn message(&self) -> Text {
-        let place = if self.path.is_root() { String::new() } else { format!("at `{}`, ", self.path) };
+        // The keys of a sensitive map are secret too.
+        let path = Text::new(self.path.to_string(), Mark { secret: self.found.mark.secret, ..Mark::NONE });
+        let place = if self.path.is_root() { Text::default() } else { text!["at `", path, "`, "] };
         let expected = self.expected.describe();
         let problem = match &self.problem {
             Problem::WrongType if self.expected.is_primitive() && self.found.as_text().is_some() => {

@@ -1,22 +1,28 @@
 //! To and from the plain tree.
 
 use tfvalues_data::{self as data, Node};
-use tfvalues_source::{Mark, Origin, Reason};
+use tfvalues_source::{Diagnostic, Mark, Origin, Reason, Span};
 
+use crate::failure::Failure;
 use crate::value::collect_entries;
 use crate::{Kind, Number, Value};
 
 impl Value {
+    /// Fails if the value, which the expression at `span` gave, holds an infinity: JSON has none.
+    pub fn check_finite(&self, span: Span) -> Result<(), Box<Diagnostic>> {
+        if self.as_number().is_some_and(Number::is_infinite) {
+            return Err(Failure::invalid(span, "infinity cannot be written as JSON").about(self).diagnostic);
+        }
+        self.stored().try_for_each(|member| member.check_finite(span))
+    }
+
     /// The plain tree, in which every node holds its whole history.
     pub fn to_node(&self) -> Node {
         let mut mark = self.mark.clone();
         let value = match &self.kind {
             Kind::Null(_) => data::Value::Null,
             Kind::Bool(bool) => data::Value::Bool(*bool),
-            Kind::Number(number) => data::Value::Number(match number.to_i64() {
-                Some(int) if int != 0 || !number.has_minus() => data::Number::Int(int),
-                _ => data::Number::Exact(number.to_string().into()),
-            }),
+            Kind::Number(number) => data::Value::Number(to_number(number)),
             Kind::String(text) => data::Value::String(text.clone()),
             Kind::Unknown(unknown, _) => data::Value::Unknown(unknown.clone()),
             Kind::Sequence(sequence) => {
@@ -55,6 +61,14 @@ impl Value {
                 Value::mapping(None, entries, map.open.clone(), mark)
             }
         }
+    }
+}
+
+fn to_number(number: &Number) -> data::Number {
+    let digits = number.to_string();
+    match digits.parse() {
+        Ok(int) if digits != "-0" => data::Number::Int(int),
+        _ => data::Number::Exact(digits.into()),
     }
 }
 

@@ -238,9 +238,9 @@ impl Number {
     /// go-cty's `Modulo`: by zero gives the dividend, and each step rounds to the dividend's precision.
     pub(crate) fn remainder(&self, other: &Number) -> Outcome {
         let (Some(a), Some(b)) = (self.binary(), other.binary()) else {
-            return Ok(Number::infinite(self.has_minus() != other.has_minus()));
+            return Err(NumberError::Undefined);
         };
-        if other.is_zero() {
+        if self.is_zero() || other.is_zero() {
             return Ok(self.clone());
         }
         let precision = self.precision as usize;

@@ -1,7 +1,7 @@
 //! Writes a value as HCL.
 
 use tfvalues_hcl::is_identifier;
-use tfvalues_source::{Mark, Piece, Text, TextBuilder};
+use tfvalues_source::{Mark, Piece, Text, TextBuilder, Unknown};
 
 use crate::{Kind, Value};
 
@@ -61,14 +61,20 @@ impl Printer {
             Kind::Number(number) => self.text.push_str(&number.to_string(), &value.mark),
             Kind::String(text) => self.string(text),
             Kind::Unknown(unknown, _) => self.text.push_hole(unknown.clone(), &value.mark),
-            _ if value.stored().next().is_none() => {
+            _ if value.is_known() && value.stored().next().is_none() => {
                 self.punctuation(if value.as_mapping().is_some() { "{}" } else { "[]" })
             }
             Kind::Sequence(_) => {
                 let indent = indent.filter(|_| takes_lines(value));
                 self.sequence(&value.items().unwrap_or_default(), indent)
             }
-            Kind::Mapping(_) => self.mapping(&value.entries().unwrap_or_default(), indent),
+            Kind::Mapping(_) => {
+                let mut entries = value.entries().unwrap_or_default();
+                let rest =
+                    |open: Unknown| (Text::hole(open.clone(), Mark::NONE), Value::unknown(open, Mark::NONE));
+                entries.extend(value.own_unknown().map(rest));
+                self.mapping(&entries, indent)
+            }
         }
     }
 
@@ -94,7 +100,7 @@ impl Printer {
     }
 
     fn mapping(&mut self, entries: &[(Text, Value)], indent: Option<usize>) {
-        let entries: Vec<_> = entries.iter().map(|(key, value)| (key_text(key), value.clone())).collect();
+        let entries: Vec<_> = entries.iter().map(|(key, value)| (self.key(key), value.clone())).collect();
         let Some(indent) = indent else {
             for (position, (key, value)) in entries.iter().enumerate() {
                 self.punctuation(if position == 0 { "{ " } else { ", " });
@@ -106,6 +112,14 @@ impl Printer {
         self.lines(&entries, indent + 2);
         self.new_line(indent);
         self.punctuation("}");
+    }
+
+    fn key(&self, key: &Text) -> Text {
+        // A first key `for` would start a loop, which HCL's own writer overlooks.
+        if is_identifier(key.as_str()) && (self.generated || key.as_str() != "for") {
+            return key.clone();
+        }
+        Value::string(key).to_hcl_line()
     }
 
     fn lines(&mut self, entries: &[(Text, Value)], indent: usize) {
@@ -141,16 +155,9 @@ impl Printer {
 
 fn takes_lines(value: &Value) -> bool {
     match &value.kind {
-        Kind::Mapping(mapping) => !mapping.entries.is_empty(),
+        Kind::Mapping(mapping) => !mapping.entries.is_empty() || mapping.open.is_some(),
         _ => value.stored().any(takes_lines),
     }
-}
-
-fn key_text(key: &Text) -> Text {
-    if is_identifier(key.as_str()) && key.as_str() != "for" {
-        return key.clone();
-    }
-    Value::string(key).to_hcl_line()
 }
 
 fn escaped(whole: &str, piece: &Piece<'_>) -> String {

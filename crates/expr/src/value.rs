@@ -122,6 +122,15 @@ impl Value {
         }
     }
 
+    /// A member of an empty collection, to try a step on.
+    pub(crate) fn stand_in(ty: Type) -> Value {
+        Value::unknown_of(
+            ty,
+            Unknown::new(Reason::Unsupported, "an empty collection", Origin::NONE),
+            Mark::NONE,
+        )
+    }
+
     /// An unknown of any type with one cause, which was read at `span`.
     pub fn unknown_because(reason: Reason, subject: impl Into<Arc<str>>, span: Span) -> Value {
         Value::unknown(Unknown::new(reason, subject, Origin::at(span)), Mark::at(span))

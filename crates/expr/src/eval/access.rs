@@ -1,7 +1,7 @@
 //! Names, attributes, indexes and splats.
 
 use tfvalues_hcl::{Expr, ExprKind, Splat};
-use tfvalues_source::{Diagnostic, Mark, Origin, Reason, Span, Text, Unknown, nearest, text};
+use tfvalues_source::{Diagnostic, Mark, Origin, Span, Text, Unknown, nearest, text};
 
 use super::{Evaluator, Names};
 use crate::failure::{Failure, Outcome};
@@ -178,8 +178,7 @@ impl Evaluator<'_> {
                 first.ty()
             });
         }
-        let unknown = Unknown::new(Reason::Unsupported, "a member of an empty list", Origin::NONE);
-        let stand_in = Value::unknown_of(element.clone(), unknown, Mark::NONE);
+        let stand_in = Value::stand_in(element.clone());
         let ty = self.apart(|this| this.splat_each(splat, stand_in)).0?.ty();
         Ok(if ty.is_any() { Type::Any } else { ty })
     }

@@ -156,9 +156,7 @@ fn expanded(last: &Argument) -> Outcome<Result<Vec<Argument>, Unknown>> {
 
 fn is_traversal(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Attribute(inner, _) | ExprKind::Index(inner, _) | ExprKind::Wrapped(inner) => {
-            is_traversal(inner)
-        }
+        ExprKind::Attribute(inner, _) | ExprKind::Index(inner, _) => is_traversal(inner),
         ExprKind::Splat(splat) => is_traversal(&splat.source),
         kind => matches!(kind, ExprKind::Variable(_)),
     }

@@ -67,7 +67,7 @@ impl Evaluator<'_> {
     }
 
     /// HCL gives a failed expression as much of a type as its syntax shows, and unifies with that.
-    fn type_of_failed(&mut self, expr: &Expr) -> Outcome<Type> {
+    pub(super) fn type_of_failed(&mut self, expr: &Expr) -> Outcome<Type> {
         let mut member = |expr: &Expr| match caught(self.evaluate(expr))? {
             Ok(value) => Ok(value.ty()),
             _ => self.type_of_failed(expr),

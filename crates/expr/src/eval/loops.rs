@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tfvalues_hcl::{Expr, For, Loop};
+use tfvalues_hcl::{Expr, For, Loop, Name};
 use tfvalues_source::{Mark, Span, Text, Unknown, text};
 
 use super::Evaluator;
@@ -67,6 +67,11 @@ impl Evaluator<'_> {
 
     pub(super) fn for_expression(&mut self, for_: &For, span: Span) -> Outcome<Value> {
         let collection = self.evaluate(&for_.head.collection)?;
+        if let Some(condition) =
+            for_.condition.as_ref().filter(|_| collection.is_known() && collection.stored().next().is_none())
+        {
+            self.rehearse(&for_.head, condition)?;
+        }
         let mut gathered = Gathered::default();
         let not_iterated =
             self.iterate(&for_.head, &collection, |this| this.gather(for_, &mut gathered, span))?;
@@ -88,6 +93,16 @@ impl Evaluator<'_> {
         };
         let guess = gathered.guess || collection.mark.guess || (keeps_order && collection.is_unsettled());
         check_size(result.guessed_if(guess).tainted(gathered.taint.or(collection.own_taint())), span)
+    }
+
+    /// HCL tries the condition on unknowns first, so it can fail even with no members.
+    fn rehearse(&mut self, head: &Loop, condition: &Expr) -> Outcome<()> {
+        let outer = self.bindings.len();
+        let stand_in = |name: &Name| (name.text.clone(), Value::stand_in(Type::Any));
+        self.bindings.extend(head.key_name.iter().chain([&head.value_name]).map(stand_in));
+        let (outcome, _) = self.apart(|this| this.primitive(condition, &Type::Bool, "the condition"));
+        self.bindings.truncate(outer);
+        outcome.map(drop)
     }
 
     fn gather(&mut self, for_: &For, gathered: &mut Gathered, span: Span) -> Outcome<()> {

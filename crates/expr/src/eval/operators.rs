@@ -1,10 +1,11 @@
 //! Arithmetic, comparison and logic.
 
 use tfvalues_hcl::{Binary, BinaryOperator, Expr, UnaryOperator};
-use tfvalues_source::{Mark, Span, Unknown};
+use tfvalues_source::{Span, Unknown};
 
 use super::{Evaluator, computed};
 use crate::failure::{Failure, Outcome, caught};
+use crate::unify::is_convertible;
 use crate::{Kind, Number, NumberError, Type, Value};
 
 impl Evaluator<'_> {
@@ -88,12 +89,17 @@ impl Evaluator<'_> {
         Ok(result(Some(Kind::Bool(!decisive)), Type::Bool, &operands, span))
     }
 
-    /// Fails at once only if the operand has a value, and that cannot be a bool.
+    /// Fails at once only if the operand cannot be a bool.
     fn logical_operand(&mut self, expr: &Expr, role: &str) -> Outcome<(Outcome<Value>, Option<Unknown>)> {
         let (side, doubt) = self.apart(|this| this.evaluate(expr));
         let side = match caught(side)? {
             Ok(value) if !value.is_null() => {
                 Ok(self.apart(|this| this.require(&value, &Type::Bool, role, expr.span)).0?)
+            }
+            Err(failure)
+                if !is_convertible(&self.apart(|this| this.type_of_failed(expr)).0?, &Type::Bool) =>
+            {
+                return Err(failure);
             }
             other => other,
         };
@@ -122,7 +128,7 @@ fn calculate(operator: BinaryOperator, a: &Number, b: &Number) -> Result<Kind, N
 
 /// The operator's result, or where there is none an unknown with the causes of the operands.
 fn result(kind: Option<Kind>, ty: Type, operands: &[Value], span: Span) -> Value {
-    let mark: Mark = computed(span, operands);
+    let mark = computed(span, operands);
     let unknown = || operands.iter().filter_map(Value::any_unknown).reduce(|all, next| all.and(&next));
     let kind = kind.or_else(|| Some(Kind::Unknown(unknown()?, ty))).unwrap_or(Kind::Bool(false));
     operands.iter().fold(Value::new(kind, mark), |value, operand| value.tainted(operand.summary().taint))

@@ -66,7 +66,7 @@ impl Evaluator<'_> {
                     failure
                 }
             })?;
-        output.taint = output.taint.or(string.taint);
+        output.taint = output.taint.or(string.own_taint());
         let text = string.to_text().unwrap_or_default();
         output.push(&text.through(&Step::new(StepKind::Spliced, expr.span)), expr.span)
     }

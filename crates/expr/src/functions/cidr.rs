@@ -3,6 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use dashu_int::IBig;
+use dashu_int::ops::Abs;
 
 use super::Parameter::{Bool, Num, Str, Strings};
 use super::{Call, Function, Returned, function};
@@ -68,11 +69,13 @@ impl Network {
 
     /// Its prefix, longer by the argument at `position`.
     fn extended(&self, call: &Call<'_>, position: usize) -> Returned<usize> {
-        let prefix = self.prefix.saturating_add(call.count(position)?);
-        let room = self.bits - self.prefix;
-        (prefix <= self.bits)
-            .then_some(prefix)
-            .ok_or_else(|| call.malformed(position, &format!("at most {room} more bits")))
+        let prefix = self
+            .prefix
+            .checked_add_signed(call.integer(position)? as isize)
+            .filter(|prefix| *prefix <= self.bits);
+        prefix.ok_or_else(|| {
+            call.malformed(position, &format!("at most {} more bits", self.bits - self.prefix))
+        })
     }
 }
 
@@ -104,8 +107,10 @@ fn cidrnetmask(call: &Call<'_>) -> Returned {
 fn cidrsubnet(call: &Call<'_>) -> Returned {
     let network = Network::of(call, 0)?;
     let prefix = network.extended(call, 1)?;
-    let first = &network.first + whole_number(call, 2)? * network.size_of(prefix);
-    if first < network.first || first >= network.end() {
+    let offset = whole_number(call, 2)? * network.size_of(prefix);
+    // go-cidr lets a negative number through, and drops the sign of what comes of it.
+    let first = (&network.first | &offset).abs();
+    if offset >= network.size_of(network.prefix) {
         return Err(call.malformed(2, "the number of a subnet that those bits have room for"));
     }
     Ok(call.string(format!("{}/{prefix}", network.address(&first))))

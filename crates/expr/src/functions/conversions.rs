@@ -23,6 +23,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("tomap", &[Nullable], Any, |call| to(call, &Type::map(Type::Any))).marks(Marks::Shallow),
     function("tonumber", &[Nullable], Any, |call| to(call, &Type::Number)).marks(Marks::Shallow),
     function("toset", &[Nullable], Any, |call| to(call, &Type::set(Type::Any))),
+    // The evaluator runs `try` itself, except on a list that `...` has already evaluated.
+    function("try", &[Nullable], Any, |call| Ok(call.value(0).clone())).variadic(Nullable).structural(),
     function("tostring", &[Nullable], Any, |call| to(call, &Type::String)).structural(),
 ];
 

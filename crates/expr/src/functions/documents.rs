@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tfvalues_data::{DecodeError, Node, json, yaml};
-use tfvalues_source::{Reason, Severity, Text, TextBuilder, text};
+use tfvalues_data::{DecodeError, Duplicate, Node, json, yaml};
+use tfvalues_source::{Diagnostic, Reason, Severity, Text, TextBuilder, text};
 
 use super::Parameter::{Any, Nullable, Str};
 use super::{Call, Function, Returned, Stop, function};
-use crate::{Number, Type, Value, evaluate_constant};
+use crate::failure::Failure;
+use crate::{Type, Value, evaluate_constant};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("csvdecode", &[Str], Any, csvdecode),
@@ -24,7 +25,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("provider::kubernetes::manifest_encode", &[Any], Str, manifest_encode),
     function("provider::terraform::decode_tfvars", &[Str], Any, decode_tfvars),
-    function("provider::terraform::encode_expr", &[Nullable], Str, |call| {
+    function("provider::terraform::encode_expr", &[Any], Str, |call| {
         Ok(encoded(call, call.whole(0)?.to_generated_hcl()))
     }),
     function("provider::terraform::encode_tfvars", &[Any], Str, encode_tfvars),
@@ -41,14 +42,8 @@ fn to_node(call: &Call<'_>, value: &Value) -> Returned<Node> {
     Ok(value.to_node())
 }
 
-fn has_infinity(value: &Value) -> bool {
-    value.as_number().is_some_and(Number::is_infinite) || value.stored().any(has_infinity)
-}
-
 pub(super) fn to_json(call: &Call<'_>, position: usize, value: &Value) -> Returned<Text> {
-    if has_infinity(value) {
-        return Err(call.fail(position, "cannot write infinity as JSON"));
-    }
+    value.check_finite(call.span_of(position)).map_err(Failure::from)?;
     Ok(json::encode(&to_node(call, value)?, json::Style::Compact))
 }
 
@@ -73,7 +68,7 @@ fn undecodable(call: &Call<'_>, error: DecodeError) -> Stop {
             let argument = diagnostic.label.span;
             match error.mark.span() {
                 place if place.is_none() || argument.contains(place) => diagnostic,
-                place => tfvalues_source::Diagnostic { related: Vec::new(), ..diagnostic }
+                place => Diagnostic { related: Vec::new(), ..diagnostic }
                     .at(place, "")
                     .related(argument, "it is decoded here"),
             }
@@ -90,6 +85,15 @@ fn decoded(call: &Call<'_>, node: &Node) -> Value {
 fn jsondecode(call: &Call<'_>) -> Returned {
     let document =
         json::decode(&source(call)?, json::Numbers::Exact).map_err(|error| undecodable(call, error))?;
+    for Duplicate { path, later, lost, .. } in &document.duplicates {
+        let types =
+            [Some(lost), document.root.at(path)].map(|node| node.map(|node| Value::from_node(node).ty()));
+        if call.value(0).is_known() && types[1].is_some() && types[0] != types[1] {
+            return Err(
+                call.fail(0, text!["finds the key `", later, "` twice, with values of different types"])
+            );
+        }
+    }
     Ok(decoded(call, &document.root))
 }
 

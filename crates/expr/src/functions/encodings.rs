@@ -9,16 +9,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use tfvalues_source::Reason;
 
 use super::Parameter::Str;
-use super::{Call, Function, Returned, deflate, function};
+use super::{Call, Function, Returned, function, gzip};
 use crate::limits::MAX_WEIGHT;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("base64decode", &[Str], Str, |call| as_utf8(call, from_base64(call, 0)?)),
     function("base64encode", &[Str], Str, |call| Ok(call.string(base64(call.str(0)?.as_bytes())))).total(),
     function("base64gunzip", &[Str], Str, base64gunzip).only_opentofu(),
-    function("base64gzip", &[Str], Str, |call| {
-        Ok(call.string(base64(&deflate::gzip(call.str(0)?.as_bytes()))))
-    }),
+    function("base64gzip", &[Str], Str, base64gzip),
     function("textdecodebase64", &[Str, Str], Str, textdecodebase64),
     function("textencodebase64", &[Str, Str], Str, textencodebase64),
     function("urldecode", &[Str], Str, urldecode).only_opentofu(),
@@ -45,6 +43,12 @@ pub(super) fn as_utf8(call: &Call<'_>, bytes: Vec<u8>) -> Returned {
     String::from_utf8(bytes)
         .map(|string| call.string(string))
         .map_err(|_| call.fail(0, "gives bytes that are not UTF-8"))
+}
+
+fn base64gzip(call: &Call<'_>) -> Returned {
+    let bytes = call.str(0)?.as_bytes();
+    call.reserve(bytes.len() * 32)?;
+    Ok(call.string(base64(&gzip::gzip(bytes))))
 }
 
 fn base64gunzip(call: &Call<'_>) -> Returned {
@@ -102,7 +106,7 @@ fn textencodebase64(call: &Call<'_>) -> Returned {
         Charset::Bytes(last) => {
             string.chars().map(|c| u8::try_from(c).ok().filter(|byte| *byte <= last)).collect()
         }
-        Charset::MarkedUtf16 if string.is_empty() => Some(Vec::new()),
+
         Charset::MarkedUtf16 => {
             Some(std::iter::once(0xfeff).chain(units).flat_map(u16::to_be_bytes).collect())
         }

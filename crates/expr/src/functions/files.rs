@@ -4,11 +4,11 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use tfvalues_source::{Diagnostic, EntryKind, Text, normalize, text};
+use tfvalues_source::{Diagnostic, EntryKind, Reason, Text, normalize, text};
 
 use super::Parameter::{Any, Bool, Set, Str};
 use super::encodings::base64;
-use super::{Call, Function, Marks, Returned, Stop, function};
+use super::{Call, Function, Returned, Stop, function};
 use crate::eval::render;
 use crate::failure::Failure;
 use crate::limits::MAX_WEIGHT;
@@ -24,9 +24,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("fileexists", &[Str], Bool, fileexists),
     function("fileset", &[Str, Str], Set, fileset),
     function("pathexpand", &[Str], Str, |call| Ok(call.string(expanded(call)?.to_string_lossy()))),
-    function("templatefile", &[Str, Any], Str, |call| rendered(call, &read_text(call)?))
-        .marks(Marks::Shallow),
-    function("templatestring", &[Str, Any], Str, templatestring).marks(Marks::Shallow),
+    function("templatefile", &[Str, Any], Str, |call| rendered(call, &read_text(call)?)),
+    function("templatestring", &[Str, Any], Str, templatestring),
 ];
 
 /// Folders below this are not searched, which also ends a loop of links.
@@ -60,7 +59,7 @@ fn expanded(call: &Call<'_>) -> Returned<PathBuf> {
     }
     let environment = call.site.host.world.environment();
     let home = environment.get("HOME").or_else(|| environment.get("USERPROFILE"));
-    let home = home.ok_or_else(|| call.unknown_because(tfvalues_source::Reason::Unsupported))?;
+    let home = home.ok_or_else(|| call.unknown_because(Reason::Unsupported))?;
     Ok(normalize(Path::new(&format!("{home}/{rest}"))))
 }
 
@@ -157,6 +156,9 @@ fn rendered(call: &Call<'_>, template: &Text) -> Returned {
                 }
             })
         })?;
+    if result.is_null() && site.host.dialect == Dialect::Terraform {
+        return Err(call.fail(0, "needs a template whose result is not null"));
+    }
     Ok(result.through(call.step()))
 }
 
@@ -164,9 +166,6 @@ fn templatestring(call: &Call<'_>) -> Returned {
     call.str(0)?;
     let result = rendered(call, &call.text(0)?)?;
     match call.site.host.dialect {
-        Dialect::Terraform if result.is_null() => {
-            Err(call.fail(0, "needs a template whose result is not null"))
-        }
         Dialect::Terraform => crate::convert(&result, &Type::String).map_err(|mismatch| {
             call.fail(0, text!["cannot use the template's result: ", mismatch.message()])
         }),

@@ -1,14 +1,16 @@
 //! The built-in functions, and the checks that they share.
 
 mod call;
+mod characters;
 mod cidr;
 mod conversions;
 mod crypto;
-mod deflate;
+
 mod documents;
 mod encodings;
 mod files;
 mod format;
+mod gzip;
 mod mappings;
 mod numbers;
 mod patterns;
@@ -239,7 +241,6 @@ fn not_built_in(name: &str, arguments: &[Argument], span: Span) -> Outcome<(Valu
         return Ok((value, doubt));
     }
     let message = match (name, nearest(name, FUNCTIONS.keys().copied())) {
-        ("try", _) => "`try` takes one or more expressions".to_owned(),
         ("can", _) => "`can` takes one expression".to_owned(),
         ("convert", _) => "`convert` takes a value and a type, and only Terraform has it".to_owned(),
         ("list" | "map", _) => format!("the function `{name}` was removed in Terraform 0.15; use `to{name}`"),

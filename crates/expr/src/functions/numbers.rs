@@ -12,7 +12,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("abs", &[Num], Num, |call| call.numeric(Ok(call.number(0)?.abs()))),
     function("ceil", &[Num], Num, |call| call.numeric(Ok(call.number(0)?.ceil()))),
     function("floor", &[Num], Num, |call| call.numeric(Ok(call.number(0)?.floor()))),
-    function("log", &[Num, Num], Num, |call| in_doubles(call, |number, base| number.ln() / base.ln())),
+    function("log", &[Num, Num], Num, |call| {
+        in_doubles(call, |number, base| logarithm(number) / logarithm(base))
+    }),
     function("max", &[Num], Num, |call| extreme(call, Ordering::Greater)).variadic(Num),
     function("min", &[Num], Num, |call| extreme(call, Ordering::Less)).variadic(Num),
     function("parseint", &[Any, Num], Num, parseint),
@@ -36,6 +38,23 @@ fn in_doubles(call: &Call<'_>, operate: fn(f64, f64) -> f64) -> Returned {
     call.numeric(Number::from_f64(operate(double(0)?, double(1)?)))
 }
 
+/// The natural logarithm by fdlibm's series, which Go uses. The system's may differ in the last digit.
+fn logarithm(number: f64) -> f64 {
+    const ODD: [f64; 4] = [0.6666666666666735, 0.2857142874366239, 0.1818357216161805, 0.14798198605116586];
+    const EVEN: [f64; 3] = [0.3999999999940942, 0.22222198432149784, 0.15313837699209373];
+    const LN_2: [f64; 2] = [0.6931471803691238, 1.9082149292705877e-10];
+    if !number.is_normal() || number < 0.0 {
+        return number.ln();
+    }
+    let twos = number.log2().round().min(1023.0);
+    let excess = number / twos.exp2() - 1.0;
+    let ratio = excess / (2.0 + excess);
+    let (square, half) = (ratio * ratio, 0.5 * excess * excess);
+    let series = |terms: &[f64]| terms.iter().rfold(0.0, |sum, term| term + square * square * sum);
+    let rest = square * series(&ODD) + square * square * series(&EVEN);
+    twos * LN_2[0] - ((half - (ratio * (half + rest) + twos * LN_2[1])) - excess)
+}
+
 /// Squares and multiplies as Go's `math.Pow` does, since that decides the last digit.
 fn power(base: f64, exponent: f64) -> f64 {
     if exponent.abs() == 0.5 {
@@ -43,7 +62,7 @@ fn power(base: f64, exponent: f64) -> f64 {
     }
     let whole = (exponent.abs() - 0.5).ceil();
     let fraction = exponent.abs() - whole;
-    let mut result = if fraction == 0.0 { 1.0 } else { (fraction * base.ln()).exp() };
+    let mut result = if fraction == 0.0 { 1.0 } else { (fraction * logarithm(base)).exp() };
     let (mut square, mut bits) = (base, whole as u64);
     while bits != 0 {
         result *= if bits & 1 == 1 { square } else { 1.0 };

@@ -10,6 +10,7 @@ use tfvalues_source::{Mark, Origin, Text, TextBuilder};
 use super::Parameter::{Any, List, Str};
 use super::strings::known_ranges;
 use super::{Call, Function, Returned, function};
+use crate::limits::check_weight;
 use crate::summary::text_weight;
 use crate::{Type, Value};
 
@@ -33,11 +34,38 @@ fn replace(call: &Call<'_>) -> Returned {
     let mut edit = Edit::new(call, &text);
     for captures in regex.captures_iter(string) {
         call.reserve(captures.get_match().len().saturating_mul(template.matches('$').count()))?;
-        let mut expanded = String::new();
-        captures.expand(template, &mut expanded);
-        edit.replace(captures.get_match().range(), &Text::new(expanded, call.value(2).mark.clone()))?;
+
+        edit.replace(
+            captures.get_match().range(),
+            &Text::new(expanded(template, &captures), call.value(2).mark.clone()),
+        )?;
     }
     Ok(edit.finish())
+}
+
+/// Fills in `$1` and `${name}` by Go's rules, which differ from the `regex` crate's on odd names.
+fn expanded(mut template: &str, captures: &Captures<'_>) -> String {
+    let mut result = String::new();
+    while let Some((before, after)) = template.split_once('$') {
+        result.push_str(before);
+        let inner = after.strip_prefix('{').unwrap_or(after);
+        let (name, rest) =
+            inner.split_at(inner.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inner.len()));
+        let rest = if after.starts_with('{') { rest.strip_prefix('}') } else { Some(rest) };
+        let Some(rest) = rest.filter(|_| !name.is_empty()) else {
+            result.push('$');
+            template = after.strip_prefix('$').unwrap_or(after);
+            continue;
+        };
+        let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
+        result.extend(
+            number
+                .map_or_else(|| captures.name(name), |number| captures.get(number))
+                .map(|group| group.as_str()),
+        );
+        template = rest;
+    }
+    result + template
 }
 
 /// Replaces in the known parts, unless an occurrence could straddle the edge of a hole.
@@ -80,7 +108,7 @@ impl<'a> Edit<'a> {
 
     fn replace(&mut self, range: Range<usize>, replacement: &Text) -> Returned<()> {
         self.added += text_weight(replacement);
-        crate::limits::check_weight(self.added, self.call.site.span)?;
+        check_weight(self.added, self.call.site.span)?;
         self.result.push_slice(self.text, self.copied..range.start);
         self.copied = range.end;
         self.result.push(&replacement.within(&Mark { origin: Origin::NONE, ..self.text.mark_of(range) }));

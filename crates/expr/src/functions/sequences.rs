@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::Parameter::{Any, Bool, Bools, List, Nullable, Num, Strings};
+use super::characters::characters;
 use super::{Call, Function, Marks, Returned, function};
 use crate::compare::identity;
+use crate::summary::Taint;
 use crate::unify::unify;
-use crate::{Kind, SequenceKind, Type, Value};
+use crate::{Dialect, Kind, SequenceKind, Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("alltrue", &[Bools], Bool, |call| quantified(call, false)),
@@ -61,7 +61,7 @@ fn coalesce(call: &Call<'_>) -> Returned {
     let ty = unify(&call.values().map(Value::ty).collect::<Vec<_>>());
     let ty = ty.ok_or_else(|| call.fail(usize::MAX, "needs arguments that have a type in common"))?;
     for (position, value) in call.values().enumerate() {
-        if !is_blank(call, value)? {
+        if !is_blank(call, value)? || (ty == Type::Any && !value.is_null()) {
             return call.matched(position, value, &ty);
         }
     }
@@ -121,6 +121,10 @@ fn undecided_search(call: &Call<'_>) -> super::Stop {
 }
 
 fn contains(call: &Call<'_>) -> Returned {
+    // Later versions of go-cty accept it, so it is refused only when a tool is named.
+    if call.value(1).is_null() && call.site.host.dialect != Dialect::Either {
+        return Err(call.fail(1, "does not take null here"));
+    }
     match find(call, &call.items(0)?) {
         (None, true) => Err(undecided_search(call)),
         (found, _) => Ok(call.bool(found.is_some())),
@@ -155,32 +159,27 @@ fn element(call: &Call<'_>) -> Returned {
 }
 
 fn flatten(call: &Call<'_>) -> Returned {
-    fn gather(call: &Call<'_>, items: Vec<Value>, flat: &mut Vec<Value>) -> Returned<()> {
-        for item in items {
-            match (&item.kind, item.items()) {
-                (Kind::Unknown(_, ty), _) if ty.is_any() || ty.is_sequence() => {
-                    return Err(call.undecided(&item));
-                }
-                (_, Some(members)) => {
-                    call.guess_if(item.mark.guess || item.is_unsettled());
-                    gather(call, members, flat)?;
-                }
-                _ => flat.push(item),
-            }
-        }
-        Ok(())
-    }
-    let mut flat = Vec::new();
     call.reserve(call.value(0).summary().weight)?;
-    gather(call, call.items(0)?, &mut flat)?;
-    Ok(Value::tuple(flat, call.mark()))
+    let (mut pending, mut flat, mut taint) = (call.items(0)?, Vec::new(), Taint::default());
+    while let Some(item) = pending.pop() {
+        match (&item.kind, item.items()) {
+            (Kind::Unknown(_, ty), _) if ty.is_any() || ty.is_sequence() => return Err(call.undecided(&item)),
+            (_, Some(members)) => {
+                call.guess_if(item.mark.guess || item.is_unsettled());
+                taint = taint.or(item.own_taint());
+                pending.extend(members);
+            }
+            _ => flat.push(item),
+        }
+    }
+    Ok(Value::tuple(flat.into_iter().rev(), call.mark()).tainted(taint))
 }
 
 fn length(call: &Call<'_>) -> Returned {
     let value = call.present(0)?;
     call.absorb(&value.mark);
     let length = match &value.kind {
-        Kind::String(_) => call.str(0)?.graphemes(true).count(),
+        Kind::String(_) => characters(call.str(0)?).count(),
         Kind::Sequence(sequence) if !sequence.is_unsettled() => sequence.items.len(),
         Kind::Mapping(mapping) if mapping.open.is_none() => mapping.entries.len(),
         Kind::Sequence(_) | Kind::Mapping(_) => return Err(call.undecided(value)),

@@ -1,11 +1,12 @@
 //! String functions. Most keep ranges, and so work around holes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use tfvalues_source::{Mark, Text, TextBuilder};
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::Parameter::{Bool, Num, Str, Strings};
+use super::characters::{characters, lower, title_case, upper};
 use super::patterns::replace_literally;
 use super::{Call, Function, Returned, function};
 use crate::summary::text_weight;
@@ -16,15 +17,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("endswith", &[Str, Str], Bool, |call| decided(call, ends_with(&call.text(0)?, call.str(1)?))),
     function("indent", &[Num, Str], Str, indent).total(),
     function("join", &[Str, Strings], Str, join).variadic(Strings),
-    function("lower", &[Str], Str, |call| recased(call, |c| c.to_lowercase().next().unwrap_or(c))).total(),
+    function("lower", &[Str], Str, |call| recased(call, lower)).total(),
     function("split", &[Str, Str], Strings, split),
     function("startswith", &[Str, Str], Bool, |call| {
         decided(call, starts_with(&call.text(0)?, call.str(1)?))
     }),
     function("strcontains", &[Str, Str], Bool, strcontains),
-    function("strrev", &[Str], Str, |call| {
-        Ok(call.string(call.str(0)?.graphemes(true).rev().collect::<String>()))
-    }),
+    function("strrev", &[Str], Str, strrev),
     function("substr", &[Str, Num, Num], Str, substr),
     function("title", &[Str], Str, title),
     function("trim", &[Str, Str], Str, trim).total(),
@@ -85,7 +84,7 @@ fn trimsuffix(call: &Call<'_>) -> Returned {
 }
 
 fn trim(call: &Call<'_>) -> Returned {
-    let cut: std::collections::HashSet<char> = call.str(1)?.chars().collect();
+    let cut: HashSet<char> = call.str(1)?.chars().collect();
     Ok(trimmed(&call.text(0)?, |c| cut.contains(&c), |c| cut.contains(&c)))
 }
 
@@ -106,12 +105,7 @@ fn trimmed(text: &Text, leading: impl Fn(char) -> bool, trailing: impl Fn(char) 
     let sure_end = ranges.iter().rfind(|range| last_kept(range) > range.start).map_or(start, last_kept);
     let (sure_start, mut result) = (sure_start.clamp(start, end), TextBuilder::new());
     let sure_end = sure_end.clamp(sure_start, end);
-    for (range, guess) in [
-        (sure_start..sure_start, false),
-        (start..sure_start, true),
-        (sure_start..sure_end, false),
-        (sure_end..end, true),
-    ] {
+    for (range, guess) in [(start..sure_start, true), (sure_start..sure_end, false), (sure_end..end, true)] {
         for piece in text.pieces_in(range) {
             match guess && piece.hole.is_none() && !piece.text.is_empty() {
                 true => result.push_str(piece.text, &Mark { guess, ..piece.mark() }),
@@ -168,19 +162,18 @@ fn substr(call: &Call<'_>) -> Returned {
     let (text, offset, length) = (call.text(0)?, call.integer(1)?, call.integer(2)?);
     let string = text.known().ok_or_else(|| call.undecided(call.value(0)))?;
     let skipped =
-        if offset < 0 { offset.saturating_add(string.graphemes(true).count() as i64).max(0) } else { offset };
-    let boundary =
-        |index: i64| string.grapheme_indices(true).nth(index as usize).map_or(string.len(), |(at, _)| at);
+        if offset < 0 { offset.saturating_add(characters(string).count() as i64).max(0) } else { offset };
+    let boundary = |index: i64| characters(string).take(index as usize).map(str::len).sum::<usize>();
     // After a negative offset, go-cty takes a length of 0 to mean all the rest.
     let to_the_end = length < 0 || (length == 0 && offset < 0);
     let end = if to_the_end { string.len() } else { boundary(skipped.saturating_add(length)) };
     Ok(Value::string(text.slice(boundary(skipped)..end)))
 }
 
-/// Go maps each character to one character, so `ß` stays as it is.
-fn upper(c: char) -> char {
-    let mut upper = c.to_uppercase();
-    if upper.len() == 1 { upper.next().unwrap_or(c) } else { c }
+fn strrev(call: &Call<'_>) -> Returned {
+    let mut reversed: Vec<&str> = characters(call.str(0)?).collect();
+    reversed.reverse();
+    Ok(call.string(reversed.concat()))
 }
 
 fn recased(call: &Call<'_>, recase: fn(char) -> char) -> Returned {
@@ -197,13 +190,6 @@ fn recased(call: &Call<'_>, recase: fn(char) -> char) -> Returned {
 fn title(call: &Call<'_>) -> Returned {
     let string = call.str(0)?;
     let separates = |c: char| if c.is_ascii() { !c.is_alphanumeric() && c != '_' } else { c.is_whitespace() };
-    let title_case = |c: char| match c {
-        'Ǆ'..='ǆ' => 'ǅ',
-        'Ǉ'..='ǉ' => 'ǈ',
-        'Ǌ'..='ǌ' => 'ǋ',
-        'Ǳ'..='ǳ' => 'ǲ',
-        _ => upper(c),
-    };
     let pairs = std::iter::once(' ').chain(string.chars()).zip(string.chars());
     Ok(call.string(
         pairs.map(|(before, c)| if separates(before) { title_case(c) } else { c }).collect::<String>(),

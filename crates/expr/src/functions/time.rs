@@ -120,7 +120,11 @@ fn formatdate(call: &Call<'_>) -> Returned {
         }
         rest = &rest[length..];
     }
-    if quoted { Err(call.malformed(0, "a closing single quote")) } else { Ok(call.string(result)) }
+    if quoted && !call.str(0)?.ends_with("''") {
+        Err(call.malformed(0, "a closing single quote"))
+    } else {
+        Ok(call.string(result))
+    }
 }
 
 /// Nanoseconds, from Go's spelling of a duration: `-1h30.5m`.
@@ -170,7 +174,14 @@ fn timeadd(call: &Call<'_>) -> Returned {
 }
 
 fn timecmp(call: &Call<'_>) -> Returned {
-    let (a, b) = (Time::of(call, 0)?, Time::of(call, 1)?);
+    // This function alone also takes a decimal comma and an hour of one digit.
+    let lenient = |position| {
+        let text = call.str(position)?.replace(',', ".");
+        Time::parse(&text)
+            .or_else(|| Time::parse(&text.replace('T', "T0")))
+            .map_or_else(|| Time::of(call, position), Ok)
+    };
+    let (a, b) = (lenient(0)?, lenient(1)?);
     let order =
         a.local.duration_since(b.local).cmp(&SignedDuration::from_mins(a.offset_minutes - b.offset_minutes));
     call.numeric(Ok((order as i64).into()))

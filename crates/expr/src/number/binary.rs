@@ -37,6 +37,9 @@ impl Binary {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(NumberError::Malformed);
         }
+        if digits.bytes().all(|digit| digit == b'0') {
+            return Ok(IBig::ZERO.into());
+        }
         if exponent.unsigned_abs().max(digits.len() as u64) > 2 * MAX_EXPONENT as u64 {
             return Err(NumberError::OutOfRange);
         }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use tfvalues_expr::{Dialect, Host, Reference, Resolved, Scope, Value, call, evaluate};
 use tfvalues_hcl::{Expr, parse_expression};
-use tfvalues_source::{Diagnostic, FileKind, MemoryWorld, Sources, Span, Step, Text};
+use tfvalues_source::{
+    Diagnostic, FileKind, Mark, MemoryWorld, Origin, Reason, Sources, Span, Step, Text, Unknown,
+};
 
 pub struct Names {
     pub world: MemoryWorld,
@@ -38,6 +40,25 @@ impl Scope for Names {
 impl Names {
     pub fn new(dialect: Dialect) -> Names {
         Names { world: MemoryWorld::new(), sources: Sources::new(), dialect, values: BTreeMap::new() }
+    }
+
+    /// Has the unknown `u`, the open object `res`, the secret `s` and two files.
+    pub fn sample() -> Names {
+        let mut names = Names::new(Dialect::Either);
+        names.world = MemoryWorld::new()
+            .with_file("plain.yaml", "a: 1\nb: two\n")
+            .with_file("t.tftpl", "a: ${a}\nb: 2\n");
+        let rest = Unknown::new(Reason::Resource, "cloud_thing.res", Origin::NONE);
+        let resource = Value::open_object([("name".into(), Value::string("web"))], rest, Mark::NONE);
+        names.values.insert("res".into(), resource);
+        names.values.insert("u".into(), Value::unknown_because(Reason::Input, "var.u", Span::NONE));
+        names.values.insert("s".into(), Value::string("hunter2").sensitive(&names.sources));
+        names
+    }
+
+    /// The source text at a span.
+    pub fn at(&self, span: Span) -> String {
+        self.sources.get(span.file).map(|file| file.slice(span).to_owned()).unwrap_or_default()
     }
 
     pub fn parse(&self, source: &str) -> Result<Expr, Box<Diagnostic>> {

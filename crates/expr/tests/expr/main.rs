@@ -1,4 +1,9 @@
 #![cfg(test)]
 
+mod constraints;
+mod generated;
+mod grammar;
 mod harness;
 mod recorded;
+mod trace;
+mod unknowns;

@@ -3,9 +3,9 @@
 mod numeric;
 
 use tfvalues_source::{Text, TextBuilder, text};
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::Parameter::{Nullable, Str, Strings};
+use super::characters::characters;
 use super::documents::to_json;
 use super::{Call, Function, Returned, function};
 use crate::limits::check_weight;
@@ -59,7 +59,7 @@ impl<'a> Verb<'a> {
         if let Some(unknown) = text.unknown() {
             return Text::hole(unknown, text.mark());
         }
-        let missing = width.saturating_sub(text.as_str().graphemes(true).count());
+        let missing = width.saturating_sub(characters(text.as_str()).count());
         let padding = Text::new(if self.has('0') { "0" } else { " " }.repeat(missing), text.mark());
         if self.has('-') { text![text, padding] } else { text![padding, text] }
     }
@@ -68,7 +68,7 @@ impl<'a> Verb<'a> {
         match (self.precision.filter(|precision| *precision > 0), text.unknown()) {
             (None, _) => text,
             (_, Some(unknown)) => Text::hole(unknown, text.mark()),
-            (Some(kept), None) => text.slice(0..text.as_str().graphemes(true).take(kept).map(str::len).sum()),
+            (Some(kept), None) => text.slice(0..characters(text.as_str()).take(kept).map(str::len).sum()),
         }
     }
 
