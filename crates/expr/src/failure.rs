@@ -49,6 +49,17 @@ impl Failure {
         failure.amended(|diagnostic| diagnostic.related(written, "the value comes from here"))
     }
 
+    /// Masks its prose, which may name parts of something secret that is no longer traced.
+    pub fn concealed_if(mut self, secret: bool) -> Failure {
+        let Diagnostic { message, label, related, notes, help, .. } = &mut *self.diagnostic;
+        let labels = related.iter_mut().chain([label]).map(|label| &mut label.message);
+        for text in labels.chain(notes).chain(help).chain([message]).filter(|text| secret && !text.is_empty())
+        {
+            *text = text.with_secret(true);
+        }
+        self
+    }
+
     /// What rests on a guess proves no error.
     pub fn guessed_if(self, guess: bool) -> Failure {
         if guess && !self.fatal {

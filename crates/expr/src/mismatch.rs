@@ -50,7 +50,8 @@ impl Mismatch {
                 text![expected, " is required, not ", self.found.to_hcl_line()]
             }
             Problem::WrongType if self.found.ty().describe() == expected || self.found.is_null() => {
-                format!("`{}` is required, not `{}`", self.expected, self.found.ty()).into()
+                let found = Text::new(self.found.ty().to_string(), self.found.whole_mark());
+                text![format!("`{}` is required, not `", self.expected), found, "`"]
             }
             Problem::WrongType => text![expected, " is required, not ", self.found.describe()],
             Problem::MissingAttribute(name) => text!["the attribute `", name, "` is required"],

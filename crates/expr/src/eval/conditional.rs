@@ -23,7 +23,7 @@ impl Evaluator<'_> {
         let (then, otherwise) = (self.arm(&conditional.then)?, self.arm(&conditional.otherwise)?);
         let values = || then.outcome.iter().chain(&otherwise.outcome);
         let ty = result_type(&then, &otherwise).ok_or_else(|| {
-            inconsistent(conditional, &then.ty, &otherwise.ty)
+            inconsistent(conditional, &then, &otherwise)
                 .guessed_if(values().any(|value| value.summary().guess))
         })?;
         let taint = values().fold(condition.own_taint(), |taint, value| taint.or(value.own_taint()));
@@ -94,14 +94,14 @@ fn result_type(then: &Arm, otherwise: &Arm) -> Option<Type> {
     }
 }
 
-fn inconsistent(conditional: &Conditional, then: &Type, otherwise: &Type) -> Failure {
+fn inconsistent(conditional: &Conditional, then: &Arm, otherwise: &Arm) -> Failure {
     let span = conditional.then.span.to(conditional.otherwise.span);
     Failure::invalid(span, "the two results of this conditional have no type in common").amended(
         |diagnostic| {
             let diagnostic = diagnostic
-                .related(conditional.then.span, format!("this is `{}`", abridged(then)))
-                .related(conditional.otherwise.span, format!("this is `{}`", abridged(otherwise)));
-            match then.is_mapping() && otherwise.is_mapping() {
+                .related(conditional.then.span, described(then))
+                .related(conditional.otherwise.span, described(otherwise));
+            match then.ty.is_mapping() && otherwise.ty.is_mapping() {
                 true => diagnostic
                     .help("give both the same attributes, or write `[then, otherwise][condition ? 0 : 1]`"),
                 false => diagnostic,
@@ -110,10 +110,11 @@ fn inconsistent(conditional: &Conditional, then: &Type, otherwise: &Type) -> Fai
     )
 }
 
-fn abridged(ty: &Type) -> String {
-    let written = ty.to_string();
-    match written.char_indices().nth(80) {
-        Some((end, _)) => format!("{}…", &written[..end]),
-        None => written,
+fn described(arm: &Arm) -> String {
+    let written = arm.ty.to_string();
+    // The type of an object spells its keys.
+    if written.len() > 80 || arm.outcome.as_ref().is_ok_and(Value::has_secret) {
+        return format!("this is {}", arm.ty.describe());
     }
+    format!("this is `{written}`")
 }

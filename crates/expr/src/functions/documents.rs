@@ -143,9 +143,11 @@ fn manifest_encode(call: &Call<'_>) -> Returned {
 fn decode_tfvars(call: &Call<'_>) -> Returned {
     call.str(0)?;
     let parsed = tfvalues_hcl::parse_body(&call.text(0)?);
-    let refuse = |message: &Text| call.fail(0, text!["cannot read this: ", message]);
+    let refuse = |message: &Text| {
+        Stop::from(call.failure(0, text!["cannot read this: ", message]).concealed_if(call.flags().secret))
+    };
     if let Some(error) = parsed.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
-        return Err(refuse(&Text::new(error.message.as_str(), call.flags())));
+        return Err(refuse(&error.message));
     }
     if !parsed.value.blocks.is_empty() {
         return Err(refuse(&"blocks are not allowed".into()));

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use tfvalues_source::{Diagnostic, EntryKind, Reason, Text, normalize, text};
+use tfvalues_source::{Diagnostic, EntryKind, Reason, Span, Text, normalize, text};
 
 use super::Parameter::{Any, Bool, Set, Str};
 use super::encodings::base64;
@@ -143,19 +143,14 @@ fn rendered(call: &Call<'_>, template: &Text) -> Returned {
         _ => return Err(call.fail(1, "needs variable names of letters, digits, `_` and `-`")),
     };
     let site = call.site;
-    let result = site
-        .budget
-        .descend(site.span, || render(template, &variables, site.host, site.budget))
-        .map_err(|failure| {
-            let is_nested = failure.diagnostic.related.len() > 3;
-            failure.amended(|diagnostic| {
-                if is_nested {
-                    diagnostic
-                } else {
-                    diagnostic.related(site.span, "the template is rendered here")
-                }
-            })
-        })?;
+    let outcome = site.budget.descend(site.span, || render(template, &variables, site.host, site.budget));
+    let result = outcome.map_err(|failure| {
+        let is_deep = failure.diagnostic.related.len() > 3;
+        let place = if is_deep { Span::NONE } else { site.span };
+        failure
+            .concealed_if(template.has_secret())
+            .amended(|diagnostic| diagnostic.related(place, "the template is rendered here"))
+    })?;
     if result.is_null() && site.host.dialect == Dialect::Terraform {
         return Err(call.fail(0, "needs a template whose result is not null"));
     }

@@ -17,7 +17,7 @@ use crate::terminal;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// An expression, which may use the names of the module in the working directory
-    #[arg(value_name = "EXPR")]
+    #[arg(value_name = "EXPR", allow_negative_numbers = true)]
     expression: String,
 
     /// Print HCL, or what `jsonencode` gives

@@ -3,6 +3,7 @@
 
 mod check;
 mod docs;
+mod eval;
 mod fix;
 mod fixtures;
 mod formats;

@@ -8,6 +8,7 @@ mod project;
 
 mod charts;
 mod command_line;
+mod expressions;
 mod modules;
 mod variables;
 
