@@ -31,20 +31,19 @@ pub(crate) struct Checked {
 impl Session {
     /// The fixes of the findings are candidates, which [`Session::fix`] proves.
     pub fn check(&self, target: &Target) -> Report {
-        self.open(target).check(&|_| true)
+        self.open(target).check()
     }
 }
 
 impl Root<'_> {
-    /// Checks the inputs, and the releases and manifests whose addresses are `wanted`.
-    pub(crate) fn check(&self, wanted: &dyn Fn(&str) -> bool) -> Report {
-        let mut instances = self.evaluator.instances(RELEASE_TYPES);
-        instances.retain(|instance| wanted(instance.address()));
+    pub(crate) fn check(&self) -> Report {
+        let instances = self.evaluator.instances(RELEASE_TYPES);
+
         let mut crds = self.target.cluster.crds.clone();
         let mut checked: Vec<Checked> =
             instances.iter().map(|instance| self.check_release(instance, &crds)).collect();
-        let mut manifests = manifests::read(self);
-        manifests.retain(|manifest| wanted(manifest.instance.address()));
+        let manifests = manifests::read(self);
+
         manifests.iter().filter_map(|manifest| manifest.object.as_ref()).for_each(|object| crds.add(object));
         checked.iter().for_each(|release| crds.extend(&release.crds));
         // Which definitions the others install is known only now, and few releases need them.
@@ -142,17 +141,24 @@ impl Root<'_> {
     /// Lowers a finding to what can be said of this instance, and to `cap`.
     pub(crate) fn weighed(&self, instance: &Instance<'_>, finding: Finding, cap: Severity) -> Diagnostic {
         let (evaluator, configuration) = (&self.evaluator, self.evaluator.configuration());
-        let awaits_caller = !configuration.is_root()
+        let is_empty_default = |name: &str| {
+            configuration.variable(name).is_some_and(|variable| evaluator.is_at_empty_default(variable))
+        };
+        let awaits_caller = evaluator.has_unseen_inputs()
             && match &finding.rests_on {
                 Some(mark) => evaluator.empty_default_behind(&mark.origin).is_some(),
-                None => configuration.variables().any(|variable| evaluator.is_at_empty_default(variable)),
+                // An empty list leaves no trace, so whatever is missing may be meant to come through one.
+                None if !configuration.is_root() => {
+                    configuration.variables().any(|variable| evaluator.is_at_empty_default(variable))
+                }
+                None => variables_in(&instance.block().body).into_iter().any(is_empty_default),
             };
         let cap = cap.min(instance.status().cap());
         let mut diagnostic = finding.diagnostic.at_most(cap);
         if awaits_caller && diagnostic.severity > Severity::Note {
             diagnostic = diagnostic
                 .at_most(Severity::Note)
-                .note("this is a reusable module, whose caller may well give the value");
+                .note("this rests on an empty default, and the real run has inputs that this one lacks");
         }
         if cap < Severity::Error || awaits_caller || finding.rests_on.is_some_and(|mark| mark.guess) {
             diagnostic.fixes.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
@@ -160,6 +166,14 @@ impl Root<'_> {
         diagnostic.addresses = vec![instance.address().to_owned()];
         diagnostic
     }
+}
+
+/// The names of the variables that a block refers to itself.
+fn variables_in(body: &tfvalues_hcl::Body) -> Vec<&str> {
+    let references = body.attributes.iter().flat_map(|attribute| attribute.value.references());
+    let own =
+        references.filter(|reference| reference.root == "var").filter_map(|reference| reference.name(0));
+    own.chain(body.blocks.iter().flat_map(|block| variables_in(&block.body))).collect()
 }
 
 /// The coverage of an instance that does not exist.

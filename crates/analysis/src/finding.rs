@@ -22,10 +22,10 @@ pub(crate) enum Remedy {
     Move { from: KeyPath, to: KeyPath },
     /// The key should not be given, so that the chart's default holds.
     Remove(KeyPath),
-    /// The map at `path` is written twice in one YAML text, under these two keys, and should be one.
-    Unite { path: KeyPath, earlier: Text, later: Text },
-    /// The lines after the first of the fragment that the expression at `splice` gives need this indent.
-    Indent { splice: Span, width: usize },
+    /// A map is written twice in one YAML text, under these two keys. As one, it gives these `values`.
+    Unite { earlier: Text, later: Text, values: Node },
+    /// The later lines of the fragment from the expression at `splice` need this indent, to give these `values`.
+    Indent { splice: Span, width: usize, values: Node },
     /// This entry of `values` is the path of a file, and should be its content.
     ReadFile { entry: usize },
     /// This entry of `values` was encoded once too often.
@@ -40,6 +40,8 @@ pub(crate) enum Remedy {
     Respell { written: Text, meant: String },
     /// The release's blocks should be provider 3's attributes.
     Provider3Syntax,
+    /// So should those of its `provider` block.
+    Provider3Configuration,
 }
 
 impl Finding {
@@ -69,6 +71,7 @@ impl Remedy {
             Remedy::Value { path, meant } => Some(tree::with(values, path, meant.clone())),
             Remedy::Move { from, to } => Some(tree::moved(values, from, to)),
             Remedy::Remove(path) => Some(tree::without(values, path)),
+            Remedy::Unite { values, .. } | Remedy::Indent { values, .. } => Some(values.clone()),
             _ => None,
         }
     }

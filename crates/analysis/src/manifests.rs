@@ -68,16 +68,23 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
         Some((_, Value::Unknown(unknown))) => gaps.push(Gap::unknown("the whole object", unknown)),
         Some((object, _)) => {
             let (symptoms, unchecked) = symptoms::of_object(object, root.target.cluster.target, crds);
-            // `kubernetes_manifest` converts each scalar to the type in the cluster's schema.
-            let is_converted = |symptom: &Symptom| {
+            // A server-side apply may add to an object that is there, and `kubernetes_manifest` converts each
+            // scalar to the type in the cluster's schema.
+            let may_patch = instance
+                .argument("server_side_apply")
+                .is_some_and(|flag| flag.value.as_bool() != Some(false));
+            let is_mended = |symptom: &Symptom| {
                 let node = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
                 let is_scalar = node.is_some_and(|node| !crate::tree::is_structure(node));
-                instance.type_name() == "kubernetes_manifest" && symptom.offence == Offence::Type && is_scalar
+                let is_retyped = instance.type_name() == "kubernetes_manifest"
+                    && symptom.offence == Offence::Type
+                    && is_scalar;
+                is_retyped || (may_patch && symptom.offence == Offence::Absence)
             };
             findings.extend(
                 symptoms
                     .iter()
-                    .filter(|symptom| !is_converted(symptom))
+                    .filter(|symptom| !is_mended(symptom))
                     .map(|symptom| of_symptom(root, symptom, object, header)),
             );
             gaps.extend(unchecked.map(|reason| {

@@ -31,6 +31,7 @@ pub struct Release<'a> {
     /// The lock or constraint that decides `major`, if one does.
     pub(crate) major_decided_at: Span,
     pub(crate) block: Arc<Block>,
+    pub(crate) provider_block: Option<Arc<Block>>,
     /// Each of the [`RESHAPED`] arguments that is written, and how.
     pub(crate) forms: Vec<(&'static str, Form)>,
     pub(crate) sources: &'a Sources,
@@ -50,10 +51,11 @@ impl<'a> Release<'a> {
             RESHAPED.into_iter().filter_map(|name| Some((name, instance.argument(name)?.form))).collect();
         let written_for =
             forms.first().map(|(_, form)| if *form == Form::Blocks { Major::V2 } else { Major::V3 });
+        let provider_block = instance.provider().map(|provider| provider.block().clone());
         let major = match majors.possible[..] {
             [2] => Some(Major::V2),
             [3] => Some(Major::V3),
-            _ => written_for.or_else(|| major_of_provider_block(instance)),
+            _ => written_for.or_else(|| major_of_provider(provider_block.as_ref()?)),
         };
         let values = provider::values(&arguments, major);
         Release {
@@ -63,6 +65,7 @@ impl<'a> Release<'a> {
             values,
             major_decided_at: majors.decided_at,
             block: instance.block().clone(),
+            provider_block,
             forms,
             sources,
         }
@@ -100,9 +103,8 @@ impl<'a> Release<'a> {
     }
 }
 
-fn major_of_provider_block(instance: &Instance<'_>) -> Option<Major> {
-    let provider = instance.provider()?;
-    let body = &provider.block().body;
+fn major_of_provider(block: &Block) -> Option<Major> {
+    let body = &block.body;
     body.attribute("kubernetes").map(|_| Major::V3).or(body.blocks_of("kubernetes").next().map(|_| Major::V2))
 }
 

@@ -1,5 +1,6 @@
 //! Edited copies of a tree of values, for asking "what if".
 
+use tfvalues_data::diff::{Difference, Turn};
 use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Segment, Text};
 
@@ -43,6 +44,12 @@ pub(crate) fn without(tree: &Node, path: &KeyPath) -> Node {
 /// `tree` with what stands at `from` merged in at `to`. Maps that this leaves empty go too.
 pub(crate) fn moved(tree: &Node, from: &KeyPath, to: &KeyPath) -> Node {
     let Some(node) = tree.at(from) else { return tree.clone() };
+    let rest = without(tree, &emptied_by(tree, from, to));
+    with(&rest, to, rest.at(to).map_or_else(|| node.clone(), |held| merged(held, node)))
+}
+
+/// The topmost key that holds nothing once what stands at `from` has gone to `to`.
+pub(crate) fn emptied_by(tree: &Node, from: &KeyPath, to: &KeyPath) -> KeyPath {
     let mut emptied = from.clone();
     let is_only_key = |parent: &KeyPath| {
         !to.starts_with(parent)
@@ -51,8 +58,7 @@ pub(crate) fn moved(tree: &Node, from: &KeyPath, to: &KeyPath) -> Node {
     while let Some(parent) = emptied.parent().filter(is_only_key) {
         emptied = parent;
     }
-    let rest = without(tree, &emptied);
-    with(&rest, to, rest.at(to).map_or_else(|| node.clone(), |held| merged(held, node)))
+    emptied
 }
 
 /// `later` over `earlier`, as entries of `values` merge.
@@ -81,4 +87,12 @@ pub(crate) fn is_empty(node: &Node) -> bool {
         Value::Map(map) => map.open.is_none() && map.entries.values().all(is_empty),
         _ => false,
     }
+}
+
+/// Where a difference lies. A secret key is masked.
+pub(crate) fn path_of(difference: &Difference) -> KeyPath {
+    difference.path.iter().fold(KeyPath::root(), |path, turn| match turn {
+        Turn::Key(key) => path.key(&key.to_string()),
+        Turn::Item { index, .. } => path.index(*index),
+    })
 }

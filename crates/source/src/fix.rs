@@ -1,6 +1,6 @@
 //! Edits that a finding proposes.
 
-use crate::{KeyPath, Span, Text};
+use crate::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
@@ -40,13 +40,13 @@ pub struct Fix {
     pub title: Text,
     pub safety: Safety,
     pub edits: Vec<Edit>,
-    /// The keys of a release's values that it may change. It is refused if any other moves.
-    pub moves: Vec<KeyPath>,
+    /// The values that its release must get afterwards, as JSON, where they can be told in advance.
+    pub expected: Option<Text>,
 }
 
 impl Fix {
     pub fn new(safety: Safety, title: impl Into<Text>, edits: impl IntoIterator<Item = Edit>) -> Fix {
-        Fix { title: title.into(), safety, edits: edits.into_iter().collect(), moves: Vec::new() }
+        Fix { title: title.into(), safety, edits: edits.into_iter().collect(), expected: None }
     }
 }
 

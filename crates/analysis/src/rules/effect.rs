@@ -1,13 +1,13 @@
 //! How the objects differ between what was written and what was meant.
 
-use tfvalues_data::diff::{self, Kind, Pairing, Turn};
+use tfvalues_data::diff::{self, Kind, Pairing};
 use tfvalues_data::{Node, Value};
 use tfvalues_helm::{Manifest, Rendering};
 use tfvalues_source::{KeyPath, Mark, Text, text};
 
 use super::symptoms::name_of;
 use crate::provider::string_of;
-use crate::quote;
+use crate::{quote, tree};
 
 /// One field that differs, or a whole object.
 pub(super) struct Effect {
@@ -48,15 +48,12 @@ fn of_object(actual: Option<&Node>, meant: Option<&Node>) -> Vec<Effect> {
     if actual.is_none() || meant.is_none() {
         return vec![effect(KeyPath::root(), actual, meant)];
     }
-    let step = |path: KeyPath, turn: &Turn| match turn {
-        Turn::Key(key) => path.key(&key.to_string()),
-        Turn::Item { index, .. } => path.index(*index),
-    };
+
     let flat = |node: Option<&Node>| node.and_then(Node::as_text).map(|text| text.as_str().to_owned());
     diff::diff(meant, actual, Pairing::ByIdentity)
         .into_iter()
         .filter(|found| found.kind != Kind::Unknown || flat(found.before) != flat(found.after))
-        .map(|found| effect(found.path.iter().fold(KeyPath::root(), step), found.after, found.before))
+        .map(|found| effect(tree::path_of(&found), found.after, found.before))
         .collect()
 }
 

@@ -18,7 +18,7 @@ struct Repair {
     /// What happened to the value.
     cause: Text,
     help: Text,
-    /// It only undoes a conversion that the author did not ask for.
+    /// It only undoes a conversion or an encoding, and keeps all that was written.
     is_safe: bool,
 }
 
@@ -79,7 +79,7 @@ fn retypings(path: &KeyPath, node: &Node, set: Option<&AppliedSet>) -> Vec<Repai
                     ("this is a string", text!["write it as ", meant.describe(), ", without quotes"])
                 }
             };
-            repair(becomes(meant.value), cause.into(), help)
+            Repair { is_safe: tree::is_structure(&meant), ..repair(becomes(meant.value), cause.into(), help) }
         })),
         (Value::Number(Number::Int(int)), Some(_)) => repairs.push(repair(
             becomes(Value::Number(Number::Float(*int as f64))),

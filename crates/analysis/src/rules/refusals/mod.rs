@@ -25,7 +25,8 @@ rule! {
 }
 
 pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = syntax::find(release).into_iter().collect();
+    let mut findings: Vec<Finding> =
+        syntax::find(release).into_iter().chain(syntax::of_provider(release)).collect();
     entries::find(release, &mut findings);
     sets::find(release, tried, &mut findings);
     findings

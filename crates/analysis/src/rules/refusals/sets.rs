@@ -162,11 +162,15 @@ fn of_error(release: &Release, applied: &AppliedSet, error: &strvals::Error, tri
             "a value that starts with `{` is read as a list",
         ),
     };
+    let is_structure = structure.is_some();
     let meant = structure.unwrap_or_else(|| {
         if set.kind == SetKind::List { set.given.clone() } else { Node::string(&applied.value) }
     });
-    about(intent::at_set(release, set, diagnostic, label), &set.given.mark)
-        .perhaps(Remedy::Value { path, meant })
+    let (finding, remedy) = (
+        about(intent::at_set(release, set, diagnostic, label), &set.given.mark),
+        Remedy::Value { path, meant },
+    );
+    if is_structure { finding.safely(remedy) } else { finding.perhaps(remedy) }
 }
 
 /// JSON in a `set` may be meant as a structure, or as a string such as an annotation. The chart tells which.

@@ -1,6 +1,6 @@
 //! A release that is written for the other major version of the provider.
 
-use tfvalues_source::{Diagnostic, Rule, rule};
+use tfvalues_source::{Diagnostic, Rule, Span, rule};
 use tfvalues_terraform::Form;
 
 use crate::blame;
@@ -24,8 +24,7 @@ rule! {
 
 pub(super) fn find(release: &Release) -> Option<Finding> {
     let major = release.major?;
-    let is_json =
-        release.sources.get(release.header().file)?.path.extension().is_some_and(|ending| ending == "json");
+    let is_json = is_json(release, release.header());
     let wrong_form = if major == Major::V2 { Form::Attribute } else { Form::Blocks };
     let mut wrong =
         release.forms.iter().filter(|(_, form)| *form == wrong_form && !is_json).map(|(name, _)| *name);
@@ -47,13 +46,47 @@ pub(super) fn find(release: &Release) -> Option<Finding> {
             format!("write `{name} {{ … }}`, or allow provider 3"),
         ),
     };
-    let label = format!("this is not provider {}'s syntax", major.number());
-    let diagnostic =
-        Diagnostic::new(&PROVIDER_SYNTAX, message).at(release.arguments.name_span(name), label).help(help);
+
+    let diagnostic = Diagnostic::new(&PROVIDER_SYNTAX, message)
+        .at(release.arguments.name_span(name), label(major))
+        .help(help);
     let diagnostic =
         wrong.fold(diagnostic, |all, name| all.related(release.arguments.name_span(name), "nor is this"));
+    Some(decided(release, diagnostic, Remedy::Provider3Syntax))
+}
+
+/// The same fault in the release's `provider` block.
+pub(super) fn of_provider(release: &Release) -> Option<Finding> {
+    let (body, major) = (&release.provider_block.as_ref()?.body, release.major?);
+    let (name, message) = match major {
+        // Only a lock or a constraint can overrule the provider block's own syntax.
+        _ if release.major_decided_at.is_none() || is_json(release, body.span) => return None,
+        Major::V2 => {
+            (&body.attribute("kubernetes")?.name, "provider 2 is configured with blocks: `kubernetes { … }`")
+        }
+        Major::V3 => {
+            (&body.blocks.first()?.kind, "provider 3 is configured with attributes: `kubernetes = { … }`")
+        }
+    };
+    let diagnostic = Diagnostic::new(&PROVIDER_SYNTAX, message).at(name.span, label(major));
+    Some(decided(release, diagnostic, Remedy::Provider3Configuration))
+}
+
+fn label(major: Major) -> String {
+    format!("this is not provider {}'s syntax", major.number())
+}
+
+/// In JSON, blocks and attributes are written alike.
+fn is_json(release: &Release, span: Span) -> bool {
+    release
+        .sources
+        .get(span.file)
+        .is_some_and(|file| file.path.extension().is_some_and(|ending| ending == "json"))
+}
+
+fn decided(release: &Release, diagnostic: Diagnostic, upgrade: Remedy) -> Finding {
     let diagnostic =
         blame::also(release.sources, diagnostic, release.major_decided_at, "this decides the version");
     let finding = Finding::of_source(diagnostic);
-    Some(if major == Major::V3 { finding.safely(Remedy::Provider3Syntax) } else { finding })
+    if release.major == Some(Major::V3) { finding.safely(upgrade) } else { finding }
 }

@@ -65,8 +65,9 @@ fn of_duplicate(release: &Release, duplicate: &Duplicate) -> Option<Suspect> {
         .related(earlier.mark().origin.blame(), "this is lost")
         .help(if are_maps { "put the members of both under one key" } else { "remove one of the two" });
     let finding = Finding::new(diagnostic, &later.mark());
-    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { path: path.clone(), earlier, later }));
-    Some(Suspect::new(release, finding, path, Harm::Likely).meaning(tree::with(values, path, meant)))
+    let meant = tree::with(values, path, meant);
+    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { earlier, later, values: meant.clone() }));
+    Some(Suspect::new(release, finding, path, Harm::Likely).meaning(meant))
 }
 
 fn of_document(release: &Release, start: &Mark) -> Suspect {
@@ -92,12 +93,13 @@ pub(crate) fn unindented_fragments(release: &Release, entry: &Entry) -> Vec<Susp
     fragments(&entry.text).into_iter().filter_map(suspect).collect()
 }
 
-fn of_fragment(release: &Release, splice: Span, width: usize, meant: Node) -> Suspect {
+fn of_fragment(release: &Release, splice: Span, width: usize, values: Node) -> Suspect {
     let diagnostic = Diagnostic::new(&FRAGMENT_INDENT, "only the first line of this fragment is indented")
         .at(blame::first_line(release.sources, splice), "its other lines start at the margin")
         .help(format!("wrap it in `indent({width}, …)`"));
-    let finding = Finding::new(diagnostic, &Mark::at(splice)).perhaps(Remedy::Indent { splice, width });
-    Suspect::new(release, finding, &KeyPath::root(), Harm::Likely).meaning(meant)
+    let finding =
+        Finding::new(diagnostic, &Mark::at(splice)).perhaps(Remedy::Indent { splice, width, values });
+    Suspect::new(release, finding, &KeyPath::root(), Harm::Likely)
 }
 
 /// Each interpolated range that has several lines, with the expression that gave it.

@@ -1,0 +1,86 @@
+//! Edits to a release's arguments, and to the entries of `values`.
+
+use tfvalues_hcl::{Expr, ExprKind};
+use tfvalues_source::{Edit, Sources, Span};
+
+use super::Proposal;
+use super::document::{Document, encoded_in, reindented};
+use crate::release::Release;
+
+fn entry<'a>(release: &'a Release, index: usize) -> Option<(Document, &'a Expr)> {
+    let ExprKind::Tuple(items) = &release.block.body.attribute("values")?.value.kind else { return None };
+    let item = items.get(index)?;
+    Some((Document::at(release.sources, item.span)?, item))
+}
+
+pub(super) fn wrapped(release: &Release, index: usize, function: &str) -> Option<Proposal> {
+    let (document, item) = entry(release, index)?;
+    Some(Proposal::new(
+        format!("wrap it in `{function}`"),
+        document.wrapping(item.span, &format!("{function}("), ")"),
+    ))
+}
+
+pub(super) fn unwrapped(release: &Release, index: usize) -> Option<Proposal> {
+    let (document, item) = entry(release, index)?;
+    Some(Proposal::new(
+        "leave out the outer encoding",
+        [Edit::replace(item.span, document.text(encoded_in(item)?.span))],
+    ))
+}
+
+pub(super) fn listed(release: &Release, argument: &str) -> Option<Proposal> {
+    let span = release.block.body.attribute(argument)?.value.span;
+    let needs_encoding = argument == "values" && release.arguments.get(argument)?.as_map().is_some();
+    let (before, after) = if needs_encoding { ("[yamlencode(", ")]") } else { ("[", "]") };
+    Some(Proposal::new("make it a list", Document::at(release.sources, span)?.wrapping(span, before, after)))
+}
+
+pub(super) fn indented(sources: &Sources, splice: Span, width: usize) -> Option<Proposal> {
+    let edits = Document::at(sources, splice)?.wrapping(splice, &format!("indent({width}, "), ")");
+    Some(Proposal::new("indent its other lines too", edits))
+}
+
+pub(super) fn with_revision(release: &Release) -> Option<Proposal> {
+    let span = release.block.body.attribute("set_wo")?.span();
+    let document = Document::at(release.sources, span)?;
+    let line = format!("{}set_wo_revision = 1\n", " ".repeat(document.indent(span)));
+    Some(Proposal::new("add `set_wo_revision`", [Edit::insert_after(document.lines(span), line)]))
+}
+
+/// Takes out what stands at `removed`, and adds a last entry to `values`, whose later lines start at the margin.
+pub(super) fn traded_for_entry(
+    release: &Release,
+    document: &Document,
+    removed: Span,
+    entry: &str,
+) -> Option<Vec<Edit>> {
+    let body = &release.block.body;
+    let Some(values) = body.attribute("values") else {
+        let mut arguments = body
+            .attributes
+            .iter()
+            .map(|attribute| attribute.span())
+            .chain(body.blocks.iter().map(|block| block.span()));
+        let argument = arguments.find(|span| span.contains(removed))?;
+        let indent = document.indent(argument);
+        let added = format!("values = [{}]", reindented(entry, 0, indent));
+        return Some(match argument == removed {
+            true => vec![Edit::replace(removed, added)],
+            false => vec![
+                document.deletion(removed),
+                Edit::insert_after(document.lines(argument), format!("\n{}{added}\n", " ".repeat(indent))),
+            ],
+        });
+    };
+    let mut edits = match values.value.kind {
+        ExprKind::Tuple(_) => document.appending(&values.value, entry)?,
+        _ => document.wrapping(
+            values.value.span,
+            "concat(",
+            &format!(", [{}])", reindented(entry, 0, document.indent(values.span()))),
+        ),
+    };
+    edits.push(document.deletion(removed));
+    Some(edits)
+}

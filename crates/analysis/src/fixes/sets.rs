@@ -1,0 +1,206 @@
+//! Edits to a `set` that the user wrote out.
+
+use tfvalues_data::{Node, Value};
+use tfvalues_hcl::{Expr, ExprKind, quote};
+use tfvalues_source::{Edit, KeyPath, Segment, Span};
+
+use super::document::{Document, braced, encoded_in, nested};
+use super::{Proposal, entries, scalars};
+use crate::provider::{AppliedSet, Set, SetKind, string_of};
+use crate::release::Release;
+
+/// A set's block or object, as written.
+struct Written<'a> {
+    release: &'a Release<'a>,
+    set: &'a Set,
+    document: &'a Document,
+    /// It is an item of a list, not a block.
+    object: Option<&'a Expr>,
+    /// Each member's name, whole span and value.
+    members: Vec<(&'a str, Span, &'a Expr)>,
+}
+
+impl<'a> Written<'a> {
+    fn of(release: &'a Release, set: &'a Set, document: &'a Document) -> Option<Written<'a>> {
+        release.own_value_span(set)?;
+        let block = release
+            .block
+            .body
+            .blocks
+            .iter()
+            .find(|block| block.span() == set.span && block.kind.as_str() != "dynamic");
+        let object = document.expression_at(set.span);
+        let members = match (block, object.map(|object| &object.kind)) {
+            (Some(block), _) => block
+                .body
+                .attributes
+                .iter()
+                .map(|member| (member.name.as_str(), member.span(), &*member.value))
+                .collect(),
+            (None, Some(ExprKind::Object(items))) => items
+                .iter()
+                .filter_map(|item| Some((item.key.as_text()?.as_str(), item.span(), &item.value)))
+                .collect(),
+            _ => return None,
+        };
+        Some(Written { release, set, document, object, members })
+    }
+
+    fn member(&self, name: &str) -> Option<(Span, &'a Expr)> {
+        self.members.iter().find(|(held, ..)| *held == name).map(|(_, span, value)| (*span, *value))
+    }
+
+    fn typed_as_string(&self) -> Option<Vec<Edit>> {
+        match (self.member("type"), self.object) {
+            (Some((_, typing)), _) => Some(vec![Edit::replace(typing.span, "\"string\"")]),
+            (None, Some(object)) => self.document.appending(object, "type = \"string\""),
+            (None, None) => {
+                let (last, _) = self.member("value")?;
+                let line = format!("{}type = \"string\"\n", " ".repeat(self.document.indent(last)));
+                Some(vec![Edit::insert_after(self.document.lines(last), line)])
+            }
+        }
+    }
+
+    /// Escapes what Helm's parser would take for its own. A variable is guarded against all that it holds now.
+    fn escaped_value(&self, given: &str) -> Option<Vec<Edit>> {
+        let (_, value) = self.member("value")?;
+        if value.as_text().is_some() && !self.document.text(value.span).starts_with("<<") {
+            return Some(vec![Edit::replace(value.span, quote(&escaped(given)))]);
+        }
+        let special: Vec<&str> =
+            ["\\", ",", "{"].into_iter().filter(|special| given.contains(special)).collect();
+        let replacements = special
+            .iter()
+            .map(|special| format!(", {}, {})", quote(special), quote(&format!("\\{special}"))));
+        Some(self.document.wrapping(
+            value.span,
+            &"replace(".repeat(special.len()),
+            &replacements.collect::<String>(),
+        ))
+    }
+
+    /// The ways to pass the value through `values` instead. A secret stays where the provider hides it.
+    fn moved_to_values(&self, path: &KeyPath, meant: &Node) -> Option<Vec<Proposal>> {
+        let keys: Vec<&str> = path
+            .0
+            .iter()
+            .map(Segment::as_key)
+            .collect::<Option<_>>()
+            .filter(|_| !self.set.kind.is_secret())?;
+        let (_, value) = self.member("value")?;
+        let list = self.release.block.body.attribute(self.set.kind.argument());
+        let only_item =
+            list.filter(|list| matches!(&list.value.kind, ExprKind::Tuple(items) if items.len() == 1));
+        let removed = only_item.map_or(self.set.span, |list| list.span());
+        let mut spellings = vec![self.document.lifted(encoded_in(value).unwrap_or(value))];
+        spellings.extend(scalars::conversions(self.document, value, meant));
+        let proposal = |spelling: &String| {
+            let entry = format!("yamlencode({})", braced(&nested(&keys, spelling)?));
+            Some(Proposal::new(
+                "pass it through `values`",
+                entries::traded_for_entry(self.release, self.document, removed, &entry)?,
+            ))
+        };
+        Some(spellings.iter().filter_map(proposal).collect())
+    }
+
+    /// Adds a set for each leaf of `meant` that the list at `path` lacks.
+    fn completed(&self, path: &KeyPath, meant: &Node) -> Option<Proposal> {
+        let (mut lacking, given) = (Vec::new(), self.release.values.tree.at(path)?);
+        meant.walk(&mut |below, node| {
+            let value = string_of(node)
+                .filter(|value| !value.has_holes() && given.at(below).is_none_or(Node::is_null));
+            lacking.extend(
+                value.map(|value| (quote(&name_of(&path.join(&below.0))), quote(&escaped(value.as_str())))),
+            );
+        });
+        let indent = " ".repeat(self.document.indent(self.set.span));
+        let spelt = |(name, value): &(String, String)| match self.object {
+            Some(_) if self.document.stands_alone(self.set.span) => {
+                format!(",\n{indent}{{ name = {name}, value = {value} }}")
+            }
+            Some(_) => format!(", {{ name = {name}, value = {value} }}"),
+            None => {
+                format!("\n\n{indent}set {{\n{indent}  name  = {name}\n{indent}  value = {value}\n{indent}}}")
+            }
+        };
+        let added: String = lacking.iter().map(spelt).collect();
+        Some(Proposal::new("give the default's other fields too", [Edit::insert_after(self.set.span, added)]))
+    }
+}
+
+fn escaped(value: &str) -> String {
+    let escaped = value.replace('\\', "\\\\").replace(',', "\\,");
+    if escaped.starts_with('{') { format!("\\{escaped}") } else { escaped }
+}
+
+/// The name by which a set reaches `path`.
+fn name_of(path: &KeyPath) -> String {
+    let spelt = |(position, segment): (usize, &Segment)| match segment {
+        Segment::Index(index) => format!("[{index}]"),
+        Segment::Key(key) => {
+            let escape =
+                |c: char| matches!(c, '.' | ',' | '=' | '[' | '\\').then_some('\\').into_iter().chain([c]);
+            (position > 0).then_some('.').into_iter().chain(key.chars().flat_map(escape)).collect()
+        }
+    };
+    path.0.iter().enumerate().map(spelt).collect()
+}
+
+pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, meant: &Node) -> Vec<Proposal> {
+    let document = Document::at(release.sources, applied.set.span);
+    let written = document.as_ref().and_then(|document| Written::of(release, &applied.set, document));
+    let mut proposals = Vec::new();
+    if let (Some(text), Some(given)) = (meant.as_str(), applied.set.given.as_text()) {
+        proposals.extend(scalars::respelt(release.sources, given, text));
+    }
+    let Some(written) = written else { return proposals };
+    let value = written.member("value").map(|(_, value)| value);
+    match (&meant.value, applied.value.known()) {
+        _ if applied.path.as_ref() != Some(path) && applied.set.kind != SetKind::List => {
+            proposals.extend(written.completed(path, meant))
+        }
+        (Value::Null, _) => proposals.extend(
+            value.map(|value| Proposal::new("write \"null\"", [Edit::replace(value.span, "\"null\"")])),
+        ),
+        (Value::String(text), Some(given)) if applied.set.kind != SetKind::List => {
+            if escaped(given) != given {
+                proposals.extend(written.escaped_value(given).map(|edits| Proposal::new("escape it", edits)));
+            }
+            let number =
+                value.filter(|value| matches!(value.kind, ExprKind::Number(_)) && given != text.as_str());
+            let quoted = number.map(|number| Edit::replace(number.span, quote(text.as_str())));
+            proposals.extend(
+                written
+                    .typed_as_string()
+                    .map(|edits| Proposal::new("keep it a string", edits.into_iter().chain(quoted))),
+            );
+        }
+        _ => {}
+    }
+    proposals.extend(written.moved_to_values(path, meant).into_iter().flatten());
+    proposals
+}
+
+/// Renames every set at or below `from`.
+pub(super) fn renamed(release: &Release, from: &KeyPath, to: &KeyPath) -> Option<Proposal> {
+    let mut edits = Vec::new();
+    for applied in &release.values.sets {
+        let Some(below) = applied.path.as_ref().and_then(|path| path.0.strip_prefix(&from.0[..])) else {
+            continue;
+        };
+        let (set, name) = (&applied.set, name_of(&to.join(below)));
+        if set.is_literal() && to.0.len() > 1 {
+            let document = Document::at(release.sources, set.span)?;
+            let written = Written::of(release, set, &document)?;
+            edits.extend(
+                written.typed_as_string()?.into_iter().chain(written.escaped_value(applied.value.known()?)?),
+            );
+        }
+        if set.name.as_str() != name {
+            edits.extend(scalars::respelt(release.sources, &set.name, &name).into_iter().next()?.edits);
+        }
+    }
+    Some(Proposal::new(format!("set `{to}`"), edits))
+}
