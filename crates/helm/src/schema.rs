@@ -132,7 +132,8 @@ fn compile(json: &serde_json::Value) -> Result<(Schemas, SchemaIndex), String> {
     let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
     // The default loader would let a chart read any file.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    match compiler.add_resource(URL, json.clone()).and_then(|()| compiler.compile(URL, &mut schemas)) {
+    compiler.add_resource(URL, json.clone()).map_err(|error| error.to_string())?;
+    match compiler.compile(URL, &mut schemas) {
         Ok(root) => Ok((schemas, root)),
         Err(CompileError::LoadUrlError { url, .. } | CompileError::UnsupportedUrlScheme { url }) => {
             Err(format!("it refers to {}", url.trim_start_matches("file:///")))

@@ -19,10 +19,24 @@ pub(super) enum Nulls {
 
 /// Fills `values` in from `unit` and its subcharts. `path` leads to `values`.
 pub(super) fn coalesce(unit: &Unit, values: &mut Map, nulls: Nulls, path: &KeyPath) -> Result<(), Failure> {
+    fill_from_chart(unit, values, nulls)?;
+    fill_from_subcharts(unit, values, nulls, path)
+}
+
+pub(super) fn fill_from_chart(unit: &Unit, values: &mut Map, nulls: Nulls) -> Result<(), Failure> {
     for (key, default) in unit.defaults()?.iter() {
         let is_subchart = unit.children.iter().any(|child| child.name == *key);
         fill_key(values, key, default, nulls, if is_subchart { Nulls::Keep } else { nulls });
     }
+    Ok(())
+}
+
+pub(super) fn fill_from_subcharts(
+    unit: &Unit,
+    values: &mut Map,
+    nulls: Nulls,
+    path: &KeyPath,
+) -> Result<(), Failure> {
     for child in &unit.children {
         let path = path.key(child.name.as_str());
         let globals = values.get(GLOBAL).cloned();

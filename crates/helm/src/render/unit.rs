@@ -4,7 +4,7 @@ use tfvalues_data::{Map, Node, Value};
 use tfvalues_gotemplate::Guess;
 use tfvalues_source::{KeyPath, Mark, Text};
 
-use super::coalesce::{Nulls, coalesce, fill};
+use super::coalesce::{Nulls, coalesce, fill, fill_from_chart, fill_from_subcharts};
 use super::error::Failure;
 use crate::{Chart, Dependency, version};
 
@@ -105,7 +105,7 @@ pub(crate) struct Place<'a> {
     pub path: KeyPath,
 }
 
-/// The subcharts of `chart`, each with its name in the release and the entry of `Chart.yaml` that asks for it.
+/// The subcharts of `chart`, each with its name in the release.
 pub(crate) fn named_subcharts(chart: &Chart) -> impl Iterator<Item = (&Text, &Chart)> {
     let fits = |wanted: &Dependency, held: &Chart| {
         held.name() == wanted.name.as_str() && version::satisfies(held.version(), wanted.version.as_str())
@@ -138,7 +138,11 @@ impl Selection<'_> {
         }
         // Helm coalesces even a subchart at the top of the values here, which matters for `tags`.
         let mut values = values.clone();
-        coalesce(unit, &mut values, Nulls::Delete, &KeyPath::root())?;
+        fill_from_chart(unit, &mut values, Nulls::Delete)?;
+        if path.is_root() {
+            unit.children.retain(|child| !is_plainly_off(&child.name, &unit.dependencies, &values));
+        }
+        fill_from_subcharts(unit, &mut values, Nulls::Delete, &KeyPath::root())?;
         for dependency in std::mem::take(&mut unit.dependencies) {
             let Switch { is_on, guess } = Switch::of(&dependency, &values, path);
             let named = unit.children.iter_mut().filter(|child| child.name == *dependency.key());
@@ -158,6 +162,21 @@ impl Selection<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a subchart is off whatever its own defaults say, which then need not be parsed.
+fn is_plainly_off(name: &Text, dependencies: &[Dependency], values: &Map) -> bool {
+    let is_off = |own: &Dependency| {
+        let switch = own.conditions().next().and_then(|condition| lookup(values, condition.split('.')));
+        switch.is_some_and(|switch| switch.as_bool() == Some(false) && !switch.mark.guess)
+    };
+    let asks_it =
+        |other: &Dependency| other.conditions().any(|condition| condition.starts_with(name.as_str()));
+    let (own, others): (Vec<_>, Vec<_>) =
+        dependencies.iter().partition(|dependency| dependency.key() == name);
+    own.into_iter().any(is_off)
+        && !others.into_iter().any(asks_it)
+        && values.get(name.as_str()).is_none_or(|node| node.as_map().is_some())
 }
 
 /// Whether a dependency is on. One that may be on is, so that it gets checked.

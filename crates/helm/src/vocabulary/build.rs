@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use tfvalues_data::{Map, Node};
-use tfvalues_source::KeyPath;
+use tfvalues_source::{KeyPath, Text};
 
 use super::flow::{Atom, Dict, Possible};
 use super::names::{Edge, NameId, Names};
@@ -37,13 +37,8 @@ impl Vocabulary {
     /// The chart's names, with those that the user's own strings use if the chart gives them to `tpl`.
     pub(super) fn names(&self, user: &Node) -> Cow<'_, Names> {
         let mut survey = None;
-        user.walk(&mut |path, node| {
-            let Some(text) = node.as_text().filter(|text| text.as_str().contains("{{")) else { return };
-            let is_global = path.0.iter().any(|segment| segment.as_key() == Some(GLOBAL));
-            for (_, context) in self.contexts.iter().filter(|(chart, _)| is_global || path.starts_with(chart))
-            {
-                survey.get_or_insert_with(|| self.survey.clone()).string(text.as_str(), context);
-            }
+        for_each_template(user, &KeyPath::root(), &self.contexts, |text, context| {
+            survey.get_or_insert_with(|| self.survey.clone()).string(text, context);
         });
         survey.map_or(Cow::Borrowed(&self.survey.flow.names), |survey| Cow::Owned(survey.flow.names))
     }
@@ -104,25 +99,36 @@ impl Vocabulary {
         files.flat_map(|file| file.parsed()).for_each(|template| self.survey.file(template, dot));
         let context: Possible = self.survey.contexts.drain().flat_map(|(_, context)| context).collect();
         if !context.is_empty() {
-            self.contexts.push((path.clone(), context.clone()));
-        }
-        // A parent's defaults may hold strings for its subcharts, which were walked before it.
-        for (below, context) in self.contexts.iter().filter(|(below, _)| below.starts_with(path)) {
-            let keys = below.0.iter().skip(path.0.len()).filter_map(|segment| segment.as_key());
-            let Ok(defaults) = chart.own.defaults() else { break };
-            let nodes = lookup(defaults, keys).map_or_else(
-                || Vec::from_iter(defaults.entries.values().filter(|_| below == path)),
-                |node| vec![node],
-            );
-            for node in nodes {
-                node.walk(&mut |_, member| self.survey.string(member.as_str().unwrap_or_default(), context));
+            for file in chart.own.files.iter().filter(|file| may_be_template(&file.name)) {
+                self.survey.string(std::str::from_utf8(&file.bytes).unwrap_or_default(), &context);
             }
+            self.contexts.push((path.clone(), context));
         }
-        for file in chart.own.files.iter().filter(|file| !context.is_empty() && may_be_template(&file.name)) {
-            self.survey.string(std::str::from_utf8(&file.bytes).unwrap_or_default(), &context);
+        for (key, node) in chart.own.defaults().into_iter().flat_map(Map::iter) {
+            for_each_template(node, &path.key(key.as_str()), &self.contexts, |text, context| {
+                self.survey.string(text, context);
+            });
         }
         self.survey.contexts.clear();
     }
+}
+
+/// Visits each string below `node` that could be a template, with each context that `tpl` could give it.
+fn for_each_template(
+    node: &Node,
+    at: &KeyPath,
+    contexts: &[(KeyPath, Possible)],
+    mut visit: impl FnMut(&str, &Possible),
+) {
+    node.walk(&mut |below, member| {
+        let Some(text) = member.as_text().map(Text::as_str).filter(|text| text.contains("{{")) else {
+            return;
+        };
+        let path = at.join(&below.0);
+        let is_global = path.0.iter().any(|segment| segment.as_key() == Some(GLOBAL));
+        let readers = contexts.iter().filter(|(chart, _)| is_global || path.starts_with(chart));
+        readers.for_each(|(_, context)| visit(text, context));
+    });
 }
 
 fn may_be_template(file: &str) -> bool {
