@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-CASES = ROOT / "crates/plan/tests/data"
+CASES = ROOT / "crates/tfvalues/tests/data/plans"
 EXAMPLE = ROOT / "examples/known-after-apply"
 
 

@@ -28,4 +28,4 @@ pub use release::Release;
 pub use report::{Coverage, Gap, Report, Status};
 pub use rules::rules;
 pub use session::{Root, Session, Target};
-pub use show::{Object, Rendered, Shown, ShownRelease};
+pub use show::{Object, Rendered, Shown, ShownRelease, hide_secret_data};

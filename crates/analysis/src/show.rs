@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tfvalues_data::Node;
 use tfvalues_helm::{Manifest, Rendering};
-use tfvalues_source::{Diagnostic, Mark};
+use tfvalues_source::{Diagnostic, Mark, Unknown};
 
 use crate::check::{off, rendering_gaps, value_gaps};
 use crate::provider::Arguments;
@@ -43,6 +43,10 @@ pub struct Rendered {
     pub objects: Vec<Object>,
     /// Why there are none, or some are missing.
     pub gaps: Vec<Gap>,
+    /// The unknowns that templates chose a branch by.
+    pub choices: Vec<Unknown>,
+    /// Every template was rendered, whatever else the gaps say.
+    pub is_whole: bool,
 }
 
 impl Session {
@@ -66,7 +70,7 @@ impl Session {
             Ok(found) => Bench::new(&found.chart, arguments, &target.cluster, &target.cluster.crds)
                 .render(values)
                 .into(),
-            Err(missing) => Rendered { objects: Vec::new(), gaps: vec![missing.gap()] },
+            Err(missing) => Rendered { gaps: vec![missing.gap()], ..Rendered::default() },
         }
     }
 }
@@ -81,7 +85,7 @@ impl Root<'_> {
         let release = self.release(instance);
         let render =
             || self.session.render(self.target, &release.address, &release.arguments, &release.values.tree);
-        let Rendered { objects, gaps } = with_objects.then(render).unwrap_or_default();
+        let Rendered { objects, gaps, .. } = with_objects.then(render).unwrap_or_default();
         let refusals = rules::refusals_of(&release).into_iter();
         findings.extend(
             refusals.map(|finding| self.weighed(instance, finding, tfvalues_source::Severity::Error)),
@@ -106,20 +110,31 @@ impl From<Rendering> for Rendered {
         }
         let applied =
             rendering.manifests.iter().filter(|manifest| !manifest.is_test() && !manifest.node().is_null());
-        Rendered { objects: applied.map(Object::from).collect(), gaps }
+        let choices = rendering.guesses.iter().filter_map(|guess| guess.unknown.clone()).collect();
+        Rendered {
+            objects: applied.map(Object::from).collect(),
+            gaps,
+            choices,
+            is_whole: rendering.errors.is_empty(),
+        }
     }
 }
 
 impl From<&Manifest> for Object {
     fn from(manifest: &Manifest) -> Object {
         let mut node = manifest.node().clone();
-        if node.get("kind").and_then(Node::as_str) == Some("Secret") {
-            let fields = node.as_map_mut().into_iter().flat_map(|map| &mut map.entries);
-            for (_, field) in fields.filter(|(name, _)| matches!(name.as_str(), "data" | "stringData")) {
-                hide_members(field);
-            }
-        }
+        hide_secret_data(&mut node);
         Object { template: manifest.template.clone(), node }
+    }
+}
+
+/// Marks the data of a Kubernetes Secret as secret.
+pub fn hide_secret_data(node: &mut Node) {
+    if node.get("kind").and_then(Node::as_str) == Some("Secret") {
+        let fields = node.as_map_mut().into_iter().flat_map(|map| &mut map.entries);
+        for (_, field) in fields.filter(|(name, _)| matches!(name.as_str(), "data" | "stringData")) {
+            hide_members(field);
+        }
     }
 }
 

@@ -28,6 +28,14 @@ pub enum Error {
     Read { path: PathBuf, source: io::Error },
     #[error("cannot use {path}: {source}")]
     State { path: PathBuf, source: tfvalues_terraform::StateError },
+    #[error("{path} {source}")]
+    Plan { path: PathBuf, source: tfvalues_plan::PlanError },
+    #[error("the plan failed")]
+    PlanFailed,
+    #[error(transparent)]
+    Terraform(#[from] tfvalues_host::TerraformError),
+    #[error(transparent)]
+    Why(#[from] tfvalues_plan::WhyError),
     #[error("cannot work in {path}: {source}")]
     Directory { path: PathBuf, source: io::Error },
     #[error("cannot write the output: {0}")]

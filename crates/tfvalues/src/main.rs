@@ -9,6 +9,8 @@ mod error;
 mod flags;
 mod panics;
 mod paths;
+mod plan_file;
+mod plan_log;
 mod report;
 mod rules;
 mod setup;

@@ -1,10 +1,13 @@
 //! From flags and settings to what the analysis is asked.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfvalues_analysis::{ChartOptions, Cluster, ClusterOptions, Session, Target};
 use tfvalues_data::{Node, json};
+use tfvalues_expr::Value;
+use tfvalues_plan::Plan;
 use tfvalues_source::{FileKind, Span, Text};
 use tfvalues_terraform::Facts;
 use tfvalues_vars::{Argument, Given};
@@ -34,10 +37,10 @@ pub struct SetupFlags {
     include_off: bool,
 
     #[command(flatten)]
-    charts: ChartFlags,
+    pub charts: ChartFlags,
 
     #[command(flatten)]
-    cluster: ClusterFlags,
+    pub cluster: ClusterFlags,
 
     #[command(flatten)]
     pub config: ConfigFlags,
@@ -49,6 +52,8 @@ pub struct Setup {
     pub config: Config,
     /// What a plan or a state file knows.
     pub facts: Option<Arc<dyn Facts>>,
+    /// The values that a plan was made with.
+    planned_inputs: HashMap<String, Value>,
     /// Shared by all that have no cluster of their own, so that its CRDs are read once.
     cluster: Arc<Cluster>,
 }
@@ -62,7 +67,17 @@ impl Setup {
             flags.charts.use_chart.iter().map(|(_, path)| path).chain(&flags.charts.chart_mirror);
         charts.try_for_each(|path| context.kind(path).map(drop))?;
         let cluster = cluster(context, &[&flags.cluster, &config.cluster])?;
-        Ok(Setup { facts: flags.state.facts(context)?, flags, config, cluster })
+        Ok(Setup {
+            facts: flags.state.facts(context)?,
+            planned_inputs: HashMap::new(),
+            flags,
+            config,
+            cluster,
+        })
+    }
+
+    pub fn with_plan(self, plan: Arc<Plan>) -> Setup {
+        Setup { planned_inputs: plan.inputs(), facts: Some(plan), ..self }
     }
 
     /// The environment that `--environment` names.
@@ -104,7 +119,7 @@ impl Setup {
                 Some(own) => cluster(context, &[&self.flags.cluster, own, &self.config.cluster])?,
                 None => self.cluster.clone(),
             },
-            ..Target::default()
+            planned_inputs: self.planned_inputs.clone(),
         })
     }
 }

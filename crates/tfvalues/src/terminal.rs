@@ -71,6 +71,10 @@ pub fn eprint(text: &str) {
     _ = write_all(anstream::stderr().lock(), text.as_bytes());
 }
 
+pub fn print_warning(message: &str) {
+    eprint(&format!("{}: {}\n", paint(YELLOW.bold(), "warning"), inert(message)));
+}
+
 pub fn print_error(message: &str) {
     eprint(&format!("{}: {}\n", paint(RED.bold(), "error"), inert(message)));
 }

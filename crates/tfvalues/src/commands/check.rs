@@ -1,7 +1,7 @@
 //! `tfvalues check`.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tfvalues_source::{Safety, Severity};
 
@@ -10,6 +10,7 @@ use crate::commands::Status;
 use crate::context::Context;
 use crate::error::Error;
 use crate::paths;
+use crate::plan_file::{self, PlanFlag};
 use crate::report::Reporter;
 use crate::setup::{Setup, SetupFlags};
 use crate::terminal::{self, count, inert_line};
@@ -65,6 +66,9 @@ pub struct Args {
     no_baseline: bool,
 
     #[command(flatten)]
+    plan: PlanFlag,
+
+    #[command(flatten)]
     setup: SetupFlags,
 }
 
@@ -81,16 +85,26 @@ enum Format {
 }
 
 pub fn run(mut args: Args, context: &Context) -> Result<Status, Error> {
-    let setup = Setup::new(context, std::mem::take(&mut args.setup), &args.paths)?;
+    let mut setup = Setup::new(context, std::mem::take(&mut args.setup), &args.paths)?;
     if args.paths.is_empty() {
         args.paths.push(setup.default_directory());
+    }
+    if let Some(plan) = args.plan.read(context)? {
+        plan_file::expect_source(context, &plan, &args.paths[0])?;
+        setup = setup.with_plan(plan);
     }
     check(&args, context, &setup)
 }
 
-/// Checks one module and prints the report as text.
-pub fn report_on(context: &Context, setup: &Setup, directory: &Path) -> Result<Status, Error> {
-    check(&Args { paths: vec![directory.to_owned()], ..Args::default() }, context, setup)
+/// Checks the module in the working directory, and gives the exit status that `check` would.
+pub fn check_here(context: &Context, setup: &Setup) -> Result<(Outcome, Status), Error> {
+    let args = Args { paths: vec![".".into()], ..Args::default() };
+    let (scope, baseline) = (Scope::new(context, setup, &args.paths, false)?, args.baseline(context, setup)?);
+    let mut checker = Checker::new(context, setup, &scope, &baseline);
+    let modules = checker.check()?;
+    let outcome = args.outcome(&mut checker, modules)?;
+    let status = args.status(&outcome);
+    Ok((outcome, status))
 }
 
 fn check(args: &Args, context: &Context, setup: &Setup) -> Result<Status, Error> {

@@ -1,6 +1,7 @@
 //! How findings look, in each format.
 
 mod concise;
+mod diff;
 mod excerpt;
 mod github;
 mod gitlab;

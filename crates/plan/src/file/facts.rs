@@ -1,0 +1,64 @@
+//! A plan, as the evaluator asks it.
+
+use std::collections::BTreeSet;
+
+use tfvalues_data::Node;
+use tfvalues_terraform::{Facts, InstanceKey};
+
+use super::{Action, Change, Plan};
+use crate::secrets::{has_secret, make_secret};
+
+/// Attributes that repeat an argument of their resource and lose its sensitivity.
+const ECHOES: &[(&str, &str, &str)] = &[
+    ("terraform_data", "input", "output"),
+    ("helm_release", "values", "metadata.values"),
+    ("helm_release", "values", "metadata[0].values"),
+];
+
+impl Facts for Plan {
+    fn attributes(&self, address: &str) -> Option<Node> {
+        match self.change(address) {
+            Some(change) if change.is_ephemeral() || is_going(change) => None,
+            Some(change) => Some(with_echoes_hidden(change)),
+            None => self.prior(address),
+        }
+    }
+
+    fn keys(&self, address: &str) -> Option<Vec<InstanceKey>> {
+        let planned = self.changes.iter().filter(|change| !is_going(change)).map(|change| &change.address);
+        // A plan that failed may have stopped at this very block, and the state then lists its old instances.
+        let read = self.prior.keys().filter(|it| !self.errored && self.change(it).is_none());
+        let keys: BTreeSet<_> = planned.chain(read).filter_map(|it| key(it.strip_prefix(address)?)).collect();
+        (!keys.is_empty()).then(|| keys.into_iter().collect())
+    }
+
+    fn timestamp(&self) -> Option<&str> {
+        self.timestamp.as_deref()
+    }
+}
+
+fn is_going(change: &Change) -> bool {
+    matches!(change.action(), Action::Delete | Action::Forget)
+}
+
+fn key(rest: &str) -> Option<InstanceKey> {
+    let literal = serde_json::Deserializer::from_str(rest.strip_prefix('[')?).into_iter().next()?;
+    match literal.ok()? {
+        serde_json::Value::String(name) => Some(InstanceKey::Name(name.into())),
+        other => Some(InstanceKey::Index(other.as_u64()?.try_into().ok()?)),
+    }
+}
+
+fn with_echoes_hidden(change: &Change) -> Node {
+    let mut attributes = change.after();
+    for (_, argument, echo) in ECHOES.iter().filter(|(type_name, ..)| *type_name == change.type_name) {
+        let source = attributes.get(argument).filter(|it| has_secret(it)).cloned();
+        let path = echo.parse().unwrap_or_default();
+        match (source, attributes.at_mut(&path)) {
+            (Some(source), Some(echo)) if source == *echo => *echo = source,
+            (Some(_), Some(echo)) => make_secret(echo),
+            _ => {}
+        }
+    }
+    attributes
+}

@@ -1,0 +1,200 @@
+//! Turns two trees into the leaves that are reported, and decides what of them may be shown.
+
+use tfvalues_data::diff::{Difference, Kind, Pairing, Turn, diff};
+use tfvalues_data::{Node, Value};
+use tfvalues_source::{KeyPath, Mark, Reason, Segment, Text, Unknown};
+
+use crate::causes::all_unknowns;
+use crate::secrets::has_secret;
+use crate::{Because, Leaf, Side};
+
+pub(crate) struct Comparer<'a> {
+    pub pairing: Pairing,
+    pub show_sensitive: bool,
+    /// The strings that sensitive variables hold, so that one used as a key is recognised.
+    pub secrets: &'a [String],
+    pub explain: &'a dyn Fn(&Unknown) -> Vec<Because>,
+}
+
+impl Comparer<'_> {
+    pub fn compare(&self, before: Option<&Node>, after: Option<&Node>) -> Vec<Leaf> {
+        let after = after.map(settled);
+        let mut leaves: Vec<Leaf> = Vec::new();
+        for difference in diff(before, after.as_ref(), self.pairing) {
+            let ancestors = ancestors(after.as_ref(), &difference.path);
+            let Some(leaf) = self.leaf(&difference, &ancestors) else { continue };
+            match leaves.last_mut() {
+                Some(last) if last.path == leaf.path && self.is_cut(&difference, &ancestors) => {
+                    absorb(last, leaf)
+                }
+                _ => leaves.push(leaf),
+            }
+        }
+        leaves
+    }
+
+    fn leaf(&self, difference: &Difference, ancestors: &[&Node]) -> Option<Leaf> {
+        let doubt = ancestors.iter().rev().find_map(|node| node.as_map()?.open.as_ref());
+        let nearest = difference.after.or(ancestors.last().copied());
+        let unknown = match difference.after.and_then(Node::own_unknown) {
+            // An open map inside another says nothing new.
+            Some(own) if difference.after?.as_map().is_some() && doubt.is_some_and(|it| covers(it, &own)) => {
+                return None;
+            }
+            Some(own) => Some(own),
+            None => doubt.filter(|_| nearest.is_some_and(|node| node.mark.guess)).cloned(),
+        };
+        let shown = self.shown_turns(&difference.path, ancestors);
+        let is_cut = shown < difference.path.len();
+        // What takes the place of a secret, or stands where one will, is likely one too.
+        let is_secret = nearest.is_some_and(|node| node.mark.secret)
+            || difference.after.is_some_and(|node| node.as_map().is_none() && has_secret(node));
+        let side = |node: Option<&Node>| match node {
+            _ if is_cut => Side::Hidden,
+            None => Side::Absent,
+            Some(node) if self.show_sensitive => Side::Shown(revealed(node)),
+            Some(node) if is_secret || has_secret(node) => Side::Hidden,
+            Some(node) => Side::Shown(node.clone()),
+        };
+        let unmarked_unknown =
+            difference.after.filter(|node| is_blank(node)).map(|node| Side::Shown(blank(node)));
+        Some(Leaf {
+            path: self.path(&difference.path[..shown]),
+            place: KeyPath(difference.path[..shown].iter().map(segment).collect()),
+            kind: match unknown {
+                Some(_) => Kind::Unknown,
+                None if is_cut => Kind::Changed,
+                None => difference.kind,
+            },
+            before: side(difference.before),
+            after: unmarked_unknown.unwrap_or_else(|| side(difference.after)),
+            causes: unknown.as_ref().map(self.explain).unwrap_or_default(),
+        })
+    }
+
+    fn is_cut(&self, difference: &Difference, ancestors: &[&Node]) -> bool {
+        self.shown_turns(&difference.path, ancestors) < difference.path.len()
+    }
+
+    /// How much of a path comes before its first secret key.
+    ///
+    /// A key that is secret only because all its text is, or that is spelt out in the source, is no
+    /// secret itself. Otherwise a sensitive string could show nothing at all.
+    fn shown_turns(&self, path: &[Turn], ancestors: &[&Node]) -> usize {
+        let is_all_secret = ancestors.first().is_none_or(|root| root.mark.secret);
+        let is_secret = |(depth, turn): (usize, &Turn)| match turn {
+            Turn::Key(key) if key.has_secret() && !self.show_sensitive => {
+                let in_secret_map = ancestors
+                    .get(depth)
+                    .is_some_and(|map| map.mark.secret || map.get(key.as_str()).is_some());
+                self.spells_secret(key) || !is_all_secret && in_secret_map && key.mark().span().is_none()
+            }
+            _ => false,
+        };
+        path.iter().enumerate().position(is_secret).unwrap_or(path.len())
+    }
+
+    fn spells_secret(&self, key: &Text) -> bool {
+        self.secrets.iter().any(|secret| key.as_str().contains(secret))
+    }
+
+    /// `a.b[0]`, or for people `a.b[batch]` where the item has a name that may be shown.
+    fn path(&self, turns: &[Turn]) -> String {
+        let mut path = String::new();
+        for turn in turns {
+            let segment = match turn {
+                Turn::Item { name: Some(name), .. } if self.show_sensitive || !name.has_secret() => {
+                    format!("[{}]", name.as_str())
+                }
+                _ => KeyPath(vec![segment(turn)]).to_string(),
+            };
+            path += if path.is_empty() || segment.starts_with('[') { "" } else { "." };
+            path += &segment;
+        }
+        path
+    }
+}
+
+fn segment(turn: &Turn) -> Segment {
+    match turn {
+        Turn::Key(key) => Segment::Key(key.as_str().into()),
+        Turn::Item { index, .. } => Segment::Index(*index),
+    }
+}
+
+/// Makes one leaf of two that lie under the same secret key.
+fn absorb(leaf: &mut Leaf, other: Leaf) {
+    if other.kind == Kind::Unknown {
+        leaf.kind = Kind::Unknown;
+        leaf.causes.extend(other.causes);
+    }
+}
+
+/// The containers of the newer tree that lie on a path, as far as it has them.
+fn ancestors<'a>(root: Option<&'a Node>, path: &[Turn]) -> Vec<&'a Node> {
+    let mut turns = path.iter();
+    let step = |node: &&'a Node| match turns.next()? {
+        Turn::Key(key) => node.get(key.as_str()),
+        Turn::Item { index, .. } => node.as_list()?.get(*index),
+    };
+    std::iter::successors(root, step).take(path.len()).collect()
+}
+
+fn covers(outer: &Unknown, inner: &Unknown) -> bool {
+    outer.and(inner).causes().len() == outer.causes().len()
+}
+
+/// Whether nothing of it would be printed but that it is unknown.
+fn is_blank(node: &Node) -> bool {
+    match &node.value {
+        Value::String(text) => text.is_hole(),
+        _ => node.own_unknown().is_some(),
+    }
+}
+
+fn blank(node: &Node) -> Node {
+    let value = match (node.as_map(), node.own_unknown()) {
+        (Some(_), open) => Value::Map(tfvalues_data::Map { open, ..<_>::default() }),
+        (None, unknown) => unknown.map_or(Value::Null, Value::Unknown),
+    };
+    Node { value, ..Node::default() }
+}
+
+/// The value with no part of it flagged as secret.
+pub(crate) fn revealed(node: &Node) -> Node {
+    let value = match &node.value {
+        Value::String(text) => Value::String(text.with_secret(false)),
+        Value::List(items) => Value::List(items.iter().map(revealed).collect()),
+        Value::Map(map) => {
+            Value::Map(map.iter().map(|(key, it)| (key.with_secret(false), revealed(it))).collect())
+        }
+        other => other.clone(),
+    };
+    Node { value, mark: Mark { secret: false, ..node.mark.clone() } }
+}
+
+/// Makes every guess unknown, unless an open map above it already says that it may be overridden.
+fn settled(tree: &Node) -> Node {
+    let mut tree = tree.clone();
+    if tree.any(&|node| node.mark.guess) {
+        let fallback = || Unknown::new(Reason::Unsupported, "an expression here", tree.mark.origin.clone());
+        let unknown = all_unknowns(&tree).unwrap_or_else(fallback);
+        settle(&mut tree, &unknown);
+    }
+    tree
+}
+
+pub(crate) fn settle(node: &mut Node, unknown: &Unknown) {
+    if node.own_unknown().is_some() {
+        return;
+    }
+    if !node.any(&|inner| !inner.mark.guess) {
+        node.mark.secret = has_secret(node);
+        node.value = Value::Unknown(all_unknowns(node).unwrap_or(unknown.clone()));
+    }
+    match &mut node.value {
+        Value::Map(map) => map.entries.values_mut().for_each(|member| settle(member, unknown)),
+        Value::List(items) => items.iter_mut().for_each(|item| settle(item, unknown)),
+        _ => {}
+    }
+}
