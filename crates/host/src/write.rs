@@ -16,11 +16,11 @@ pub enum WriteError {
     Io { path: PathBuf, source: io::Error },
 }
 
-/// A file's new text, with the text that it was made from.
+/// A file's new text, with the bytes that it was made from.
 #[derive(Clone, Copy, Debug)]
 pub struct Rewrite<'a> {
     pub path: &'a Path,
-    pub before: &'a str,
+    pub before: &'a [u8],
     pub after: &'a str,
 }
 
@@ -67,7 +67,7 @@ pub fn rewrite(rewrites: &[Rewrite<'_>]) -> Result<(), WriteError> {
         if fs::metadata(path).map_err(failed(path))?.permissions().readonly() {
             return Err(WriteError::ReadOnly(path.into()));
         }
-        if fs::read(path).map_err(failed(path))? != before.as_bytes() {
+        if fs::read(path).map_err(failed(path))? != *before {
             return Err(WriteError::Changed(path.into()));
         }
     }
@@ -98,7 +98,7 @@ mod tests {
         fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
         symlink("shared.tf", &link).unwrap();
 
-        rewrite(&[Rewrite { path: &link, before: "old", after: "new" }]).unwrap();
+        rewrite(&[Rewrite { path: &link, before: b"old", after: "new" }]).unwrap();
 
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&file).unwrap(), "new");
@@ -112,7 +112,7 @@ mod tests {
         write(&paths[0], "old").unwrap();
         write(&paths[1], "edited by hand").unwrap();
 
-        let refusal = rewrite(&paths.each_ref().map(|path| Rewrite { path, before: "old", after: "new" }));
+        let refusal = rewrite(&paths.each_ref().map(|path| Rewrite { path, before: b"old", after: "new" }));
 
         assert!(matches!(refusal, Err(WriteError::Changed(path)) if path == paths[1]));
         assert_eq!(fs::read_to_string(&paths[0]).unwrap(), "old");

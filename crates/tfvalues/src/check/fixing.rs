@@ -8,7 +8,7 @@ use tfvalues_analysis::{EditedFile, Fixed};
 use tfvalues_host::Rewrite;
 use tfvalues_source::{Diagnostic, Safety, Severity, World};
 
-use super::{Checked, Checker, Job, findings, ignores};
+use super::{Checked, Checker, Job, MAX_FILE_BYTES, findings, ignores};
 use crate::error::Error;
 use crate::{panics, paths};
 
@@ -16,6 +16,8 @@ use crate::{panics, paths};
 enum Obstacle {
     #[error("they would add an error to {0}")]
     Harm(String),
+    #[error("{0} is not UTF-8, and writing it would lose characters; save it as UTF-8")]
+    NotUtf8(PathBuf),
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
@@ -24,30 +26,22 @@ enum Obstacle {
 
 #[derive(Default)]
 pub struct Fixes {
-    /// By identity, each from the text on disk to that after the last fix.
-    files: BTreeMap<PathBuf, EditedFile>,
+    /// By identity: the bytes on disk, and the way from their text to that after the last fix.
+    files: BTreeMap<PathBuf, (Vec<u8>, EditedFile)>,
     pub applied: usize,
     /// Why some module's fixes were left out.
     pub obstacles: Vec<String>,
 }
 
 impl Fixes {
-    fn add(&mut self, world: &dyn World, fixed: Fixed) {
-        self.applied += fixed.applied.len();
-        for file in fixed.files {
-            let known = self.files.entry(paths::identity(world, &file.before.path));
-            known.and_modify(|known| known.after = file.after.clone()).or_insert(file);
-        }
-    }
-
     pub fn files(&self) -> impl Iterator<Item = &EditedFile> {
-        self.files.values()
+        self.files.values().map(|(_, file)| file)
     }
 
     pub fn write(&self) -> Result<(), Error> {
-        let rewrites = self.files().map(|file| Rewrite {
+        let rewrites = self.files.values().map(|(bytes, file)| Rewrite {
             path: &file.before.path,
-            before: &file.before.text,
+            before: bytes,
             after: &file.after.text,
         });
         Ok(tfvalues_host::rewrite(&rewrites.collect::<Vec<_>>())?)
@@ -66,12 +60,10 @@ impl Checker<'_> {
             let name = self.context.reporter().job_name(job);
             let is_wanted = |finding: &Diagnostic| self.is_reported(job, finding, least);
             let fixed = panics::contain(|| self.session.fix(&job.target, safety, &is_wanted));
-            let adopted = fixed
-                .map_err(Obstacle::from)
-                .and_then(|fixed| self.adopt(modules, index, &fixed).map(|()| fixed));
-            match adopted {
-                Ok(fixed) => fixes.add(&self.world, fixed),
-                Err(cause) => fixes.obstacles.push(format!("the fixes for {name} were left out: {cause}")),
+            let adopted =
+                fixed.map_err(Obstacle::from).and_then(|fixed| self.adopt(modules, index, fixed, &mut fixes));
+            if let Err(cause) = adopted {
+                fixes.obstacles.push(format!("the fixes for {name} were left out: {cause}"));
             }
         }
         fixes
@@ -88,10 +80,44 @@ impl Checker<'_> {
             && !alone.iter().any(|finding| baseline.holds(context, finding))
     }
 
-    /// Takes over one module's edits, unless they harm another that reads the same files with other inputs.
-    fn adopt(&mut self, modules: &mut [Checked], author: usize, fixed: &Fixed) -> Result<(), Obstacle> {
+    fn adopt(
+        &mut self,
+        modules: &mut [Checked],
+        author: usize,
+        fixed: Fixed,
+        fixes: &mut Fixes,
+    ) -> Result<(), Obstacle> {
+        let saved = fixed.files.iter().map(|file| self.bytes_behind(file)).collect::<Result<Vec<_>, _>>()?;
+        self.recheck(modules, author, &fixed.files)?;
+        fixes.applied += fixed.applied.len();
+        for (bytes, file) in saved.into_iter().zip(fixed.files) {
+            let known = fixes.files.entry(paths::identity(&self.world, &file.before.path));
+            known.and_modify(|(_, known)| known.after = file.after.clone()).or_insert((bytes, file));
+        }
+        Ok(())
+    }
+
+    /// What a file held when its edits were made. Its text differs from that if it had to be decoded.
+    fn bytes_behind(&self, file: &EditedFile) -> Result<Vec<u8>, Obstacle> {
+        let bytes = self.world.read(&file.before.path, MAX_FILE_BYTES)?;
+        if str::from_utf8(&bytes).is_ok() {
+            Ok(file.before.text.as_bytes().to_vec())
+        } else if file.after.text.contains(char::REPLACEMENT_CHARACTER) {
+            Err(Obstacle::NotUtf8(file.before.path.clone()))
+        } else {
+            Ok(bytes)
+        }
+    }
+
+    /// Moves on to the edited files, unless they harm another module that reads them with other inputs.
+    fn recheck(
+        &mut self,
+        modules: &mut [Checked],
+        author: usize,
+        files: &[EditedFile],
+    ) -> Result<(), Obstacle> {
         let (mut world, mut edited) = (self.world.clone(), Vec::new());
-        for EditedFile { after, .. } in &fixed.files {
+        for EditedFile { after, .. } in files {
             world.edit(&after.path, after.text.clone())?;
             edited.push(paths::identity(&world, &after.path));
         }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use tfvalues_source::{Diagnostic, FileKind, Rule, SourceFile, Sources, Span, World};
 
+use super::MAX_FILE_BYTES;
 use crate::rules::{self, INVALID_IGNORE, UNUSED_IGNORE};
 
 const MARKER: &str = "tfvalues-ignore:";
-const MAX_BYTES: usize = 64 << 20;
 
 /// One rule that one comment names.
 pub struct Ignore {
@@ -36,7 +36,7 @@ impl Ignore {
 /// The file at `path`, if it is the user's own and may hold a comment.
 pub fn file_with_comments(world: &dyn World, sources: &Sources, path: &Path) -> Option<Arc<SourceFile>> {
     let is_installed = path.iter().any(|part| part == ".terraform");
-    let bytes = world.read(path, MAX_BYTES).ok().filter(|_| !is_installed)?;
+    let bytes = world.read(path, MAX_FILE_BYTES).ok().filter(|_| !is_installed)?;
     let text = String::from_utf8_lossy(&bytes);
     text.contains(MARKER).then(|| sources.add(path, FileKind::Config, &*text))
 }

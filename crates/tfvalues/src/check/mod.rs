@@ -20,6 +20,9 @@ use tfvalues_source::Overlay;
 use crate::context::Context;
 use crate::setup::Setup;
 
+/// For files that the analysis has read already, so no lower than any limit of its own.
+const MAX_FILE_BYTES: usize = 64 << 20;
+
 pub struct Checker<'a> {
     context: &'a Context,
     setup: &'a Setup,

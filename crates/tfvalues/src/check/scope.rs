@@ -89,6 +89,9 @@ impl Scope {
             let modules = self.search(world, setup, &top);
             self.candidates.extend(modules);
         }
+        // The search passes over hidden and ignored folders, but a file in one was asked for.
+        let beside = self.files.iter().filter_map(|file| module_near(world, file));
+        self.candidates.extend(beside.filter(|module| !setup.config.excludes(world, module)));
     }
 
     fn search(&mut self, world: &dyn World, setup: &Setup, top: &Path) -> BTreeSet<PathBuf> {

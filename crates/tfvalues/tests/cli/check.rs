@@ -48,6 +48,7 @@ fn a_given_file_selects_the_roots_that_use_it() {
     let project = repository();
     assert_eq!(modules(&project, &["live/a/main.tf"]), ["live/a"]);
     assert_eq!(modules(&project, &["modules/app/main.tf"]), ["live/a", "live/b"]);
+    assert_eq!(modules(&project, &["scratch/main.tf"]), ["scratch"]);
     assert_eq!(modules(&project, &["web.yaml"]), ["live/c é"]);
     assert_eq!(modules(&project, &["chart/templates/deployment.yaml"]).len(), 4);
 
@@ -66,7 +67,8 @@ fn a_given_var_file_is_tried_on_the_module_beside_it() {
 #[test]
 fn a_folder_that_is_a_module_is_checked_alone_and_says_so() {
     let project = with_chart().file("main.tf", root(0, SOUND)).file("old/main.tf", root(1, MISSPELT));
-    insta::assert_snapshot!(project.run(&["check"]), @"");
+    let summary = "No errors or warnings.\nReleases: 1 checked.\nNot checked without --recursive: old.\n";
+    assert_eq!(project.run(&["check"]).stdout, summary);
     assert_eq!(modules(&project, &["--recursive"]), [".", "old"]);
 }
 
@@ -110,6 +112,7 @@ fn the_last_input_wins_whichever_flag_gives_it() {
         .file("main.tf", root(0, "var.values") + "variable \"values\" {\n  type = any\n}\n")
         .file("sound.tfvars", format!("values = {SOUND}\n"));
     let var = format!("values={MISSPELT}");
-    assert_eq!(check(&project, &["-var", &var, "-var-file=sound.tfvars"]).status, Some(0));
-    assert_eq!(check(&project, &["-var-file=sound.tfvars", "-var", &var]).status, Some(1));
+    let is_misspelt = |arguments: &[&str]| findings(&project, arguments).concat().contains("unknown-field");
+    assert!(!is_misspelt(&["-var", &var, "-var-file=sound.tfvars"]));
+    assert!(is_misspelt(&["-var-file=sound.tfvars", "-var", &var]));
 }

@@ -47,3 +47,26 @@ fn a_diff_masks_secrets_and_writes_nothing() {
     insta::assert_snapshot!(project.run(&["check", "--diff", "--unsafe-fixes"]));
     assert_eq!(text(&project, "main.tf"), module);
 }
+
+#[test]
+fn a_file_that_would_lose_characters_is_left_alone_and_the_others_are_fixed() {
+    let latin_1 = [b"# caf\xe9\n", root(1, MISSPELT).as_bytes()].concat();
+    let project = with_chart().file("a/main.tf", &latin_1).file("b/main.tf", root(1, MISSPELT));
+    let report = check(&project, FIX).json();
+    assert!(report["obstacles"][0].as_str().unwrap().contains("not UTF-8"), "{report:#}");
+    assert_eq!(fs::read(project.path("a/main.tf")).unwrap(), latin_1);
+    assert_eq!(text(&project, "b/main.tf"), root(1, SOUND));
+}
+
+#[test]
+fn a_fix_for_one_root_may_not_break_another() {
+    let caller = |user| format!("module \"app\" {{\n  source = \"../app\"\n  user = {user}\n}}\n{PROVIDER}");
+    let shared = release(1, "{ security = { runasuser = var.user } }") + "variable \"user\" {}\n";
+    let project = with_chart()
+        .file("a/main.tf", caller("1"))
+        .file("b/main.tf", caller("[1]"))
+        .file("app/main.tf", &shared);
+    let report = check(&project, FIX).json();
+    assert_eq!(report["obstacles"][0], "the fixes for a were left out: they would add an error to b");
+    assert_eq!(text(&project, "app/main.tf"), shared);
+}
