@@ -3,7 +3,7 @@
 use tfvalues_gotemplate::semver::{Constraint, Version};
 
 // The file stands alone, and its crate would bring the whole evaluator into the build.
-#[expect(dead_code)]
+#[allow(dead_code)]
 #[path = "../../crates/terraform/src/config/version.rs"]
 mod terraform;
 
@@ -13,7 +13,9 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         assert_eq!(version.to_string().parse::<Version>().ok().as_ref(), Some(&version));
         _ = constraint.parse::<Constraint>().map(|constraint| constraint.matches(&version));
     }
-    if let Some((range, version)) = terraform::Range::parse(constraint).zip(terraform::Version::parse(version)) {
+    if let Some((range, version)) =
+        terraform::Range::parse(constraint).zip(terraform::Version::parse(version))
+    {
         assert!(!range.allows(version) || range.allows_major(version.major()));
     }
 });

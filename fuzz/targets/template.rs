@@ -7,7 +7,8 @@ use tfvalues_fuzz::{allow_contained_panics, traced};
 use tfvalues_gotemplate::{Mode, ReadTracker, Renderer, Template, TemplateSet};
 
 static DOT: LazyLock<Node> = LazyLock::new(|| {
-    let values = r#"{"Values": {"s": "é b", "n": 3, "f": -1.5, "t": true, "z": null, "l": [1, "x"], "m": {"k": {}}}}"#;
+    let values =
+        r#"{"Values": {"s": "é b", "n": 3, "f": -1.5, "t": true, "z": null, "l": [1, "x"], "m": {"k": {}}}}"#;
     let document = tfvalues_data::yaml::decode(&traced(values), tfvalues_data::yaml::Dialect::Helm);
     document.expect("the values are YAML").root
 });

@@ -138,8 +138,8 @@ fn terragrunt_inputs(context: &Context, path: &Path) -> Result<Node, Error> {
         Error::Usage(format!("{} is not the output of `terragrunt render --json`: {cause}", path.display()))
     };
     let text = context.read_text(path, MAX_TERRAGRUNT_BYTES)?;
-    // It is generated, so no fix may edit it.
-    let file = context.sources.add(path, FileKind::Installed, text.trim_start_matches('\u{feff}'));
+    // It is generated and stands for `TF_VAR_` variables, so no fix may edit it.
+    let file = context.sources.add(path, FileKind::Argument, text.trim_start_matches('\u{feff}'));
     let document =
         json::decode(&Text::of_file(&file), json::Numbers::Exact).map_err(|error| refuse(&error))?;
     let inputs = document.root.get("inputs").filter(|inputs| inputs.is_null() || inputs.as_map().is_some());
