@@ -8,7 +8,7 @@ use tfvalues_hcl::{Block, Body, ExprKind, Parsed, SYNTAX_ERROR, is_identifier};
 use tfvalues_source::{Diagnostic, Edit, Fix, Safety, Severity, SourceFile, Span, Text, apply_edits};
 use tfvalues_terraform::Variable;
 
-use crate::examine::{self, declared_type, explained, suggesting};
+use crate::examine::{self, corrected_line, declared_type, explained, suggesting};
 use crate::gather::Root;
 use crate::repair::{Cause, Reading, Repairer, closest, parse_scratch};
 use crate::rules::INVALID_VAR_FILE;
@@ -25,13 +25,15 @@ impl<'a> BrokenFile<'a> {
         BrokenFile { root, file, is_json }
     }
 
-    /// The file's text starts with a byte order mark, and writing it without one makes it UTF-8.
     pub fn utf16(&self) -> VarFile {
-        let mark = self.file.span().part(0..'\u{feff}'.len_utf8());
         let fault = Diagnostic::new(&INVALID_VAR_FILE, "this file is UTF-16, and Terraform reads only UTF-8")
-            .at(Span { start: mark.end, ..mark }, "")
+            .at(self.file.span().part(0..0), "")
             .help("save it as UTF-8; in Windows PowerShell 5.1, `>` writes UTF-16");
-        self.misencoded(fault, &self.file.text[mark.range().end..])
+        // Any edit is saved as UTF-8, so removing the byte order mark is all that it takes.
+        let mark =
+            self.file.text.starts_with('\u{feff}').then(|| self.file.span().part(0..'\u{feff}'.len_utf8()));
+        let fix = mark.map(|mark| Fix::new(Safety::Safe, "save it as UTF-8", [Edit::delete(mark)]));
+        self.misencoded(fault.fix(fix), &self.file.text)
     }
 
     /// `at` is where the first byte that is not UTF-8 stands.
@@ -39,7 +41,11 @@ impl<'a> BrokenFile<'a> {
         let fault = Diagnostic::new(&INVALID_VAR_FILE, "this file is not UTF-8, which Terraform needs")
             .at(self.file.span().part(at..at + char::REPLACEMENT_CHARACTER.len_utf8()), "perhaps Latin-1")
             .help("save it as UTF-8");
-        self.misencoded(fault, as_windows_1252)
+        let edit = self.replacing_all(as_windows_1252.to_owned());
+        self.misencoded(
+            fault.fix(Fix::new(Safety::Unsafe, "read it as Windows-1252, and save it as UTF-8", [edit])),
+            as_windows_1252,
+        )
     }
 
     fn misencoded(&self, fault: Diagnostic, decoded: &str) -> VarFile {
@@ -68,6 +74,11 @@ impl<'a> BrokenFile<'a> {
             None => mended,
         };
         self.outcome(&parsed.value, faults)
+    }
+
+    fn replacing_all(&self, text: String) -> Edit {
+        let has_secret = self.root.configuration.variables().any(|variable| variable.sensitive);
+        Edit::replace(self.file.span(), Text::from(text).with_secret(has_secret))
     }
 
     fn is_valid(&self, text: &str) -> bool {
@@ -150,7 +161,8 @@ impl<'a> BrokenFile<'a> {
             .as_ref()
             .ok()
             .map(|reading| examine::rewriting(broken.value.span, reading, variable, false));
-        let fault = explained(fault, variable, &reading);
+        let mut fault = explained(fault, variable, &reading);
+        fault.help = reading.ok().and_then(|reading| corrected_line(variable, &reading)).or(fault.help);
         if name == &*variable.name {
             return fault.fix(fix);
         }
@@ -215,12 +227,8 @@ impl<'a> BrokenFile<'a> {
         let is_safe = |cause: &Cause| *cause == Cause::Brackets || cause.safety() == Safety::Safe;
         let safety =
             if reading.causes.iter().all(is_safe) && !has_comments { Safety::Safe } else { Safety::Unsafe };
-        let has_secret =
-            self.root.configuration.variables().any(|found| found.sensitive && text.contains(&*found.name));
-        let fix = rewritten.filter(|rewritten| self.is_valid(rewritten)).map(|rewritten| {
-            let edit = Edit::replace(self.file.span(), Text::from(rewritten).with_secret(has_secret));
-            Fix::new(safety, "rewrite the file", [edit])
-        });
+        let rewritten = rewritten.filter(|rewritten| self.is_valid(rewritten));
+        let fix = rewritten.map(|text| Fix::new(safety, "rewrite the file", [self.replacing_all(text)]));
         self.about_whole(fault, reading).fix(fix)
     }
 }

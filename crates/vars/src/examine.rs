@@ -88,6 +88,12 @@ pub(crate) fn rewriting(span: Span, reading: &Reading, variable: &Variable, is_j
     Fix::new(reading.safety(), format!("correct the value of `{}`", variable.name), [edit])
 }
 
+/// The advice to write the corrected line, if the value takes only one.
+pub(crate) fn corrected_line(variable: &Variable, reading: &Reading) -> Option<Text> {
+    let line = text![format!("write {} = ", variable.name), revealing(reading.hcl.as_str(), variable)];
+    (!reading.hcl.contains('\n')).then_some(line)
+}
+
 /// The advice to give a value again, for the channels that have no file to edit.
 pub(crate) fn giving_again(channel: Channel, variable: &Variable, value: &Value) -> Option<Text> {
     let carrier = match channel {
@@ -176,7 +182,10 @@ impl Examiner<'_> {
             format!("Terraform cannot read the value of `{}`", variable.name),
         )
         .at(fault.label.span.or(assignment.source.span), detail);
-        finding.help = fault.help.filter(|_| reading.is_err() && !variable.sensitive);
+        finding.help = match &reading {
+            Ok(reading) => corrected_line(variable, reading),
+            Err(_) => fault.help.filter(|_| !variable.sensitive),
+        };
         let fix =
             reading.as_ref().ok().map(|reading| rewriting(assignment.source.span, reading, variable, false));
         let mut finding = explained(finding, variable, &reading).fix(fix);
@@ -235,6 +244,9 @@ impl Examiner<'_> {
         };
         if finding.severity == Severity::Error {
             finding = explained(finding, self.variable, &Ok(meant.clone()));
+            let is_one_line = !is_json && !meant.hcl.contains('\n');
+            finding.help =
+                is_one_line.then(|| text!["write `", revealing(meant.hcl.as_str(), self.variable), "`"]);
         }
         finding.fix(rewriting(slip.span, meant, self.variable, is_json))
     }

@@ -97,14 +97,14 @@ fn unreadable(path: &Path, error: &io::Error) -> VarFile {
     VarFile { faults: vec![fault.at_most(cap)], ..VarFile::default() }
 }
 
-/// The text of a UTF-16 file, always with its byte order mark.
+/// The text of a UTF-16 file, with its byte order mark if it has one.
 fn as_utf16(bytes: &[u8]) -> Option<String> {
     let encoding = match bytes {
         [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
         _ => return None,
     };
-    Some(format!("\u{feff}{}", encoding.decode(bytes).0))
+    Some(encoding.decode_without_bom_handling(bytes).0.into_owned())
 }
 
 /// The offset in the text of the first byte that is not UTF-8. In a comment, Terraform takes any byte.

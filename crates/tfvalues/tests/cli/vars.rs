@@ -157,3 +157,25 @@ fn a_secret_is_printed_only_on_request() {
     assert!(project.run(&["vars", "encode", "keys", "--show-sensitive"]).stdout.contains("hunter2"));
     assert!(project.run(&["vars", "--show-sensitive"]).stdout.contains("hunter2"));
 }
+
+#[test]
+fn check_repairs_a_variables_file_in_a_module_with_no_release() {
+    let meant = "# é\npools = {\"é\": {\"size\": 2}}\n";
+    let utf16: Vec<u8> = format!("\u{feff}{meant}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = meant.chars().map(|c| c as u8).collect();
+    let quoted = "# é\npools = \"{\"é\": {\"size\": 2}}\"\n".into();
+    for broken in [quoted, utf16, latin1] {
+        let project = module().file("terraform.tfvars", broken);
+        let run = project.run(&["check", "--fix", "--unsafe-fixes"]);
+        assert_eq!(std::fs::read(project.path("terraform.tfvars")).unwrap(), meant.as_bytes(), "{run}");
+        assert_eq!(run.status, Some(0), "{run}");
+    }
+}
+
+#[test]
+fn a_fix_never_spoils_a_comment_that_is_not_utf8() {
+    let written = b"# \xe9\npools = { a = { size = 2 version = \"1\" } }\n";
+    let project = module().file("terraform.tfvars", written);
+    assert_ne!(project.run(&["check", "--fix"]).status, Some(0));
+    assert_eq!(std::fs::read(project.path("terraform.tfvars")).unwrap(), written);
+}

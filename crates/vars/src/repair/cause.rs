@@ -48,7 +48,9 @@ impl Cause {
             Cause::Typographic => "it holds typographic quotes, dashes or spaces",
             Cause::Separators => "a comma or `=` is missing or misplaced",
             Cause::Brackets => "a bracket is missing, or one too many",
-            Cause::TemplateMarker => "`${` and `%{` open a template in HCL, even in text that is valid JSON",
+            Cause::TemplateMarker => {
+                "`${` and `%{` open a template in HCL, even in valid JSON: fill the placeholder in, or escape it"
+            }
             Cause::JsonEscape => "it uses an escape that JSON has and HCL lacks",
             Cause::Backslash => "a backslash in a string is not doubled",
             Cause::Call => "an input cannot call functions",
