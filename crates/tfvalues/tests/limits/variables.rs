@@ -28,9 +28,16 @@ fn a_value_that_is_too_much_to_repair() {
     let long = |piece: &str| format!("x = [{}", piece.repeat(60_000 / piece.len()));
     let too_long = format!("x = [{}]", "'a',".repeat(300_000));
     let layered = format!("x = {}{{}}{}", "'".repeat(5000), "'".repeat(5000));
-    for text in
-        [too_long, layered, long("'\"a"), long("1 "), long("a( "), long("{a:"), long("<<E\n"), long("\"” ")]
-    {
+    for text in [
+        too_long,
+        layered,
+        long("'\"a"),
+        long("1 "),
+        long("a( "),
+        format!("x = {}'a'", "{a:".repeat(500)),
+        long("<<E\n"),
+        long("\"” "),
+    ] {
         assert_refused(&with_inputs(text), &["vars"], "invalid-var-file");
     }
 }

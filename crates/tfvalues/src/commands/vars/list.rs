@@ -85,6 +85,9 @@ fn as_text(context: &Context, input: &Input) -> String {
     if !input.overridden.is_empty() {
         origin += &format!(", over {}", input.overridden.iter().map(describe).collect::<Vec<_>>().join(", "));
     }
+    if input.is_doubted() {
+        origin += "; Terraform skips a broken file or argument that may set it";
+    }
     let (first, rest) = value.split_at(value.find('\n').unwrap_or(value.len()));
     let comment = paint(DIM, format!("# {}", terminal::inert_line(&origin)));
     format!("{} = {}  {comment}{}\n", paint(BOLD, &input.name), inert(first), inert(rest))
