@@ -86,7 +86,7 @@ impl Value {
         Value::null_of(Type::Any, mark)
     }
 
-    pub fn null_of(ty: Type, mark: Mark) -> Value {
+    pub(crate) fn null_of(ty: Type, mark: Mark) -> Value {
         Value::new(Kind::Null(ty), mark)
     }
 

@@ -93,9 +93,9 @@ impl Evaluator<'_> {
             let value = match self.attempt(argument)? {
                 Attempt::Succeeded(value) => value,
                 Attempt::Undecided(unknown, mark) => {
-                    let has_constant_fallback =
-                        arguments[position + 1..].iter().any(|later| crate::evaluate_constant(later).is_ok());
-                    if !has_constant_fallback {
+                    // With a constant to fall back on, this `try` itself cannot fail.
+                    let mut constants = Evaluator::new(Names::None, self.budget);
+                    if !arguments[position + 1..].iter().any(|later| constants.evaluate(later).is_ok()) {
                         self.doubt(&unknown);
                     }
                     Value::unknown(unknown, mark)

@@ -19,8 +19,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("zipmap", &[Strings, Any], Any, zipmap).marks(Marks::Shallow),
 ];
 
+type Entry = (Text, Value);
+
 /// The element type of the first argument, if it is a map, and all its entries.
-fn all_entries(call: &Call<'_>) -> Returned<(Option<Type>, Vec<(Text, Value)>)> {
+fn all_entries(call: &Call<'_>) -> Returned<(Option<Type>, Vec<Entry>)> {
     let element = call.mapping(0)?.element.clone();
     if let Some(open) = call.value(0).own_unknown() {
         return Err(Stop::Unknown(open));

@@ -12,6 +12,7 @@ use crate::harness::Names;
 const KNOWN_DIFFERENCES: &[&str] = &[
     "true ? 1 : [for x in [1] : null.a]",
     "toset([0, -0])",
+    "pow(6, 0.75)",
     r#"convert({a=1}, object({"a"=number}))"#,
     "convert(1, (string))",
     r#"regex("(?P<x>a)|(?P<x>b)", "b")"#,

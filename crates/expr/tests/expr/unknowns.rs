@@ -97,6 +97,7 @@ fn an_unknown_never_causes_an_error_or_a_fallback() {
         try({ a = u.x, b = 1 }, 2)  => ?
         try({ a = u }.b, 2)  => 2
         try(true ? 1 : u.a + 1, 2)  => 1
+        try({ a = try(u.a, 0), b = 1 }, 2)  => { a = ?, b = 1 }
         try(u ? [][0] : 1, 2)  => ?
         can(tonumber("1${u}"))  => ?
         u ? [][0] : null.a  => ?
@@ -149,4 +150,12 @@ fn no_error_quotes_a_secret() {
         let error = format!("{:?}", names.evaluate(source).unwrap_err());
         assert!(!error.contains("hunter2"), "{source} gave {error}");
     }
+}
+
+#[test]
+fn ephemeralasnull_replaces_what_rests_on_an_ephemeral_value() {
+    let mut names = Names::sample();
+    names.values.insert("e".into(), tfvalues_expr::Value::string("token").ephemeral());
+    let json = names.json(r#"ephemeralasnull({ a = e, b = "x${e}", c = [upper(e), 1] })"#);
+    assert_eq!(json.unwrap(), r#"{"a":null,"b":null,"c":[null,1]}"#);
 }
