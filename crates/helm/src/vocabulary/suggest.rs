@@ -10,6 +10,7 @@ use super::names::{Cursor, NameId, Names};
 use super::{Slip, Suggestion};
 
 const MAX_SUGGESTIONS: usize = 3;
+const MAX_EDITS: usize = 3;
 
 /// A key that the chart does not have.
 pub(super) struct Stray<'a> {
@@ -76,7 +77,7 @@ impl Stray<'_> {
             let stem = short.trim_end_matches('s');
             let edits = strsim::osa_distance(short, long);
             let is_part = stem.len() >= 3 && long.contains(stem) && stem.len() * 3 > long.len();
-            let is_close = edits <= long.len() / 4 && short.get(..2) == long.get(..2);
+            let is_close = edits <= (long.len() / 4).min(MAX_EDITS) && short.get(..2) == long.get(..2);
             (is_part || is_close).then_some(edits)
         };
         let fitting = self.parent.keys().filter(|key| fit(&self.parent.key(key), self.node) >= 0);
@@ -98,7 +99,12 @@ impl<'a> Suggester<'a> {
     pub fn suggest(&self, stray: &Stray) -> Vec<Suggestion> {
         let (near, far): (Vec<_>, Vec<_>) = self.moves(stray.path, stray.node).into_iter().partition(is_near);
         let mut all: Vec<_> = stray.aliases().chain(stray.dotted()).chain(stray.misspelt()).collect();
-        all.extend(near.into_iter().chain(self.unwrapped(stray)).chain(stray.reworded()).chain(far));
+        all.extend(
+            near.into_iter()
+                .chain(self.unwrapped(stray))
+                .chain(stray.reworded())
+                .chain(far.into_iter().filter(is_related)),
+        );
         let mut seen = BTreeSet::new();
         all.retain(|suggestion| seen.insert(suggestion.to.clone()));
         all.truncate(MAX_SUGGESTIONS);
@@ -161,6 +167,12 @@ fn distance(from: &KeyPath, to: &KeyPath) -> usize {
 fn is_near(suggestion: &Suggestion) -> bool {
     let Suggestion { from, to, .. } = suggestion;
     distance(from, to) <= 2 || from.last_key() != to.last_key()
+}
+
+/// Whether a distant path has more in common with the written one than its last key.
+fn is_related(Suggestion { from, to, .. }: &Suggestion) -> bool {
+    let parents = from.parent().unwrap_or_default();
+    parents.is_root() || parents.0.iter().any(|segment| to.0.contains(segment))
 }
 
 /// 1 if the chart has most of the value's keys at that place, -1 if it could use none of it, else 0.

@@ -141,3 +141,10 @@ fn a_key_that_could_be_passed_on_is_only_doubted() {
         assert_eq!(keys[0].standing, Standing::Doubtful);
     }
 }
+
+#[test]
+fn a_common_word_in_an_unrelated_place_is_not_suggested() {
+    let fixture = Fixture::new(&[("values.yaml", "{web: {port: 1}, db: {backup: {server: x}}}")]);
+    check(&fixture, "web: {server: x}", &["Known web", "Unknown web.server"]);
+    check(&fixture, "server: x", &["Unknown server Moved db.backup.server"]);
+}

@@ -109,7 +109,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let chart = Chart::load(&*context.world, &context.sources, &args.chart)?;
     let rendering = render(&chart, &values, &options);
     let status = print(&rendering, args.output, context);
-    // Freeing them one by one, just before the process ends, would take a tenth of the run.
+    // The process is about to end, so freeing them piece by piece would be wasted time.
     std::mem::forget((chart, rendering));
     status
 }

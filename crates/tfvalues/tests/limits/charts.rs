@@ -45,6 +45,12 @@ fn an_archive_that_expands_hugely() {
 }
 
 #[test]
+fn an_archive_of_very_many_files() {
+    let project = Project::new().file("app.tgz", entry(0).repeat(50_001));
+    assert_refused(&project, &["template", "app.tgz"], "50000 files");
+}
+
+#[test]
 fn links_that_lead_in_a_circle() {
     let project = project();
     symlink(".", project.path("app/again")).unwrap();
