@@ -22,7 +22,8 @@ struct Place<'a> {
     node: Option<&'a Node>,
     /// What is above it is unknown or of the wrong type, so that having no node says nothing.
     is_out_of_sight: bool,
-    is_in_open_map: bool,
+    /// Any problem here is a guess: it lies in an open map, or in an object that may not be made.
+    is_guess: bool,
     definition: Type,
     member: Option<&'static Member>,
     /// The outcome of any problem here is at best this certain.
@@ -42,7 +43,7 @@ impl<'a> Field<'a> {
             parent: None,
             node: Some(node),
             is_out_of_sight: false,
-            is_in_open_map: false,
+            is_guess: false,
             definition: Type::Any,
             member: None,
             worst: Outcome::Refused,
@@ -51,6 +52,10 @@ impl<'a> Field<'a> {
 
     pub fn typed(&self, definition: Type) -> Field<'a> {
         Field(Rc::new(Place { definition, ..(*self.0).clone() }))
+    }
+
+    pub fn guessed(&self) -> Field<'a> {
+        Field(Rc::new(Place { is_guess: true, ..(*self.0).clone() }))
     }
 
     /// This place with another value in it.
@@ -77,7 +82,7 @@ impl<'a> Field<'a> {
             parent: Some((self.clone(), Step::Key(key))),
             node: self.map().and_then(|map| map.get(key)),
             is_out_of_sight: is_open || (self.map().is_none() && !self.is_unset()),
-            is_in_open_map: self.0.is_in_open_map || is_open,
+            is_guess: self.0.is_guess || is_open,
             definition,
             member,
             worst: self.0.worst.max(if is_partial { Outcome::Likely } else { Outcome::Refused }),
@@ -132,13 +137,13 @@ impl<'a> Field<'a> {
         self.node()?.as_map()
     }
 
-    /// The value, unless it rests on a guess.
+    /// The value, unless it is a guess that could lead to a problem not marked as one.
     fn certain(&self) -> Option<&'a Node> {
-        self.node().filter(|node| !node.mark.guess)
+        self.node().filter(|node| !node.mark.guess || self.0.is_guess)
     }
 
-    pub fn is_in_open_map(&self) -> bool {
-        self.0.is_in_open_map
+    pub fn is_guess(&self) -> bool {
+        self.0.is_guess
     }
 
     pub fn is_set(&self) -> bool {
@@ -146,7 +151,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_unset(&self) -> bool {
-        self.node().map_or(!self.0.is_out_of_sight, |node| node.is_null() && !node.mark.guess)
+        if self.node().is_none() {
+            !self.0.is_out_of_sight
+        } else {
+            self.certain().is_some_and(Node::is_null)
+        }
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -254,7 +263,7 @@ impl<'a> Field<'a> {
 
     pub fn problem(&self, kind: ProblemKind, message: impl Into<Text>) -> Draft<'_, 'a> {
         let mut mark = self.mark();
-        mark.guess |= self.0.is_in_open_map;
+        mark.guess |= self.0.is_guess;
         let problem = Problem {
             kind,
             outcome: self.0.worst,

@@ -50,6 +50,8 @@ fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
     if object.map().is_none() {
         return shape::check_document(object);
     }
+    let is_guess = |key| object.get(key).node().is_some_and(|node| node.mark.guess);
+    let object = &if is_guess("apiVersion") || is_guess("kind") { object.guessed() } else { object.clone() };
     let (api_version, kind) = (object.get("apiVersion"), object.get("kind"));
     for field in [&api_version, &kind] {
         shape::check(&field.required(), Type::String);

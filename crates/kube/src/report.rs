@@ -92,7 +92,7 @@ impl<'f, 'a> Draft<'f, 'a> {
     pub fn in_key(mut self) -> Self {
         self.problem.in_key = true;
         let key = self.field.key().map_or(Mark::NONE, Text::mark);
-        self.problem.mark = Mark { guess: key.guess || self.field.is_in_open_map(), ..key };
+        self.problem.mark = Mark { guess: key.guess || self.field.is_guess(), ..key };
         self
     }
 

@@ -156,3 +156,9 @@ fn a_problem_in_an_open_map_is_a_guess() {
     let manifest = text![pod("imagePullPolicy: 1", ""), "\n", Text::hole(unknown(), Mark::NONE)];
     assert!(only_problem(manifest).mark.guess);
 }
+
+#[test]
+fn an_object_made_on_a_guess_is_checked_as_one() {
+    let guessed = Text::from(pod("imagePullPolicy: always", "")).within(&Mark { guess: true, ..Mark::NONE });
+    assert!(only_problem(guessed).mark.guess);
+}

@@ -16,8 +16,8 @@ fn deep_yaml() {
 
 #[test]
 fn deep_json() {
-    let project = Project::new().file("deep.json", "[".repeat(1_000_000));
-    assert_refused(&project, &["eval", r#"jsondecode(file("deep.json"))"#], "deeper than 1000 levels");
+    let project = chart("").file("app/templates/deep.yaml", r#"{{ repeat 1000000 "[" | mustFromJson }}"#);
+    assert_refused(&project, &["template", "app"], "deeper than 1000 levels");
 }
 
 #[test]
@@ -35,7 +35,10 @@ fn yaml_that_the_parser_panics_on() {
 fn an_object_with_endless_problems() {
     let fields: String = (0..20_000).map(|n| format!("stray{n}: 1\n")).collect();
     let project = chart("")
-        .file("app/templates/map.yaml", format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: map}}\n{fields}"))
+        .file(
+            "app/templates/map.yaml",
+            format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: map}}\n{fields}"),
+        )
         .file("main.tf", "resource \"helm_release\" \"app\" {\n  name = \"app\"\n  chart = \"./app\"\n}\n");
     let report = capped(&project, &["check", "--offline", "--format=json"]).json();
     assert!((1..=1_000).contains(&report["findings"].as_array().unwrap().len()));

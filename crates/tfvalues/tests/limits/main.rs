@@ -9,6 +9,7 @@ mod project;
 mod charts;
 mod command_line;
 mod expressions;
+mod formats;
 mod modules;
 mod variables;
 
