@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tfvalues_source::{Diagnostic, FileKind, Sources, Span, World};
+use tfvalues_source::{Diagnostic, FileKind, Sources, World};
 
 pub use dependencies::{Dependency, Link, Symbol, SymbolKind};
 pub use files::is_configuration_file;
@@ -107,11 +107,6 @@ impl Configuration {
         self.workspace.as_deref()
     }
 
-    /// The folder of every module in the tree.
-    pub fn directories(&self) -> BTreeSet<&Path> {
-        self.places.iter().map(|place| place.module.directory.as_path()).collect()
-    }
-
     /// The folders of the user's own modules that the root calls, directly or not.
     pub fn called_directories(&self) -> BTreeSet<&Path> {
         let called = self.places.iter().skip(1).filter(|place| place.module.kind == FileKind::Config);
@@ -122,12 +117,6 @@ impl Configuration {
     pub fn files(&self) -> BTreeSet<&Path> {
         let files = self.places.iter().flat_map(|place| &place.module.files);
         files.map(|file| &file.path).chain(&self.side_files).map(PathBuf::as_path).collect()
-    }
-
-    /// Every comment in the user's own files.
-    pub fn comments(&self) -> BTreeSet<Span> {
-        let own = self.places.iter().filter(|place| place.module.kind == FileKind::Config);
-        own.flat_map(|place| &place.module.comments).copied().collect()
     }
 
     /// The places that pass `test`, with all that lie on the way to them.

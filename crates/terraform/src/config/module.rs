@@ -28,7 +28,6 @@ pub(crate) struct Module {
     pub directory: PathBuf,
     pub kind: FileKind,
     pub files: Vec<Arc<SourceFile>>,
-    pub comments: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     /// A declaration may have been lost to a broken file.
     pub damaged: bool,
@@ -76,7 +75,7 @@ impl Module {
             reader.diagnostics.push(unreadable(directory, &error.into(), Span::NONE));
             Vec::new()
         });
-        let (mut read, mut comments) = (Vec::new(), Vec::new());
+        let mut read = Vec::new();
         let mut damaged = !reader.diagnostics.is_empty();
         for name in files::configuration_files(&entries) {
             let path = files::resolve(world, directory, Path::new(name));
@@ -85,12 +84,11 @@ impl Module {
             reader.diagnostics.extend(parsed.diagnostics);
             reader.overriding = files::is_override(name);
             reader.file(&parsed.value);
-            comments.extend(parsed.comments);
             read.push(file);
         }
         let mut module = reader.finish(sources, directory, kind);
         module.is_root |= entries.iter().any(|entry| files::marks_a_root(&entry.name));
-        Module { files: read, comments, damaged, ..module }
+        Module { files: read, damaged, ..module }
     }
 
     pub fn holds(&self, span: Span) -> bool {
@@ -218,7 +216,6 @@ impl Reader {
             directory: directory.to_owned(),
             kind,
             files: Vec::new(),
-            comments: Vec::new(),
             damaged: false,
             is_root: self.has_backend || !providers.is_empty(),
             variables,

@@ -68,11 +68,8 @@ impl Evaluator {
         let repetition = Repetition::of(block);
         let span = repetition.map_or(block.header(), |(_, attribute)| attribute.span());
         let expand = || Rc::new(expander.expand(repetition));
-        self.demand(&module.expansions, module.subject(name, span), expand).unwrap_or_else(|| {
-            let failed = expander.failed(span);
-            let value = Value::unknown(failed.clone(), Mark::NONE);
-            Rc::new(expander.stand_in(repetition.map(|(kind, _)| kind), span, failed, value))
-        })
+        self.demand(&module.expansions, module.subject(name, span), expand)
+            .unwrap_or_else(|| Rc::new(expander.refused(repetition.map(|(kind, _)| kind), span)))
     }
 
     /// Counts further instances, or refuses them at `span`.
@@ -105,8 +102,7 @@ enum Obstacle {
 impl Expander<'_> {
     fn expand(&self, repetition: Option<(Repetition, &Attribute)>) -> Expansion {
         let Some((kind, attribute)) = repetition else {
-            self.evaluator.instance_count.update(|count| count + 1);
-            return self.of(None, Extent::Known, vec![(InstanceKey::None, None)], &Status::On);
+            return self.single();
         };
         let span = attribute.span();
         if self.module.status.is_off() {
@@ -132,6 +128,17 @@ impl Expander<'_> {
                 self.of(Some(kind), Extent::Known, seeds, &Status::On)
             }
             None => self.stand_in(Some(kind), span, unknown, value),
+        }
+    }
+
+    fn single(&self) -> Expansion {
+        let span = self.block.header();
+        match self.evaluator.admit(1, span) {
+            Ok(()) => self.of(None, Extent::Known, vec![(InstanceKey::None, None)], &Status::On),
+            Err(refusal) => {
+                self.evaluator.report(*refusal, &Status::On);
+                self.refused(None, span)
+            }
         }
     }
 
@@ -206,6 +213,11 @@ impl Expander<'_> {
         self.of(kind, Extent::Unknown(unknown.clone(), value), vec![only], &Status::StandIn { span, unknown })
     }
 
+    fn refused(&self, kind: Option<Repetition>, span: Span) -> Expansion {
+        let failed = self.failed(span);
+        self.stand_in(kind, span, failed.clone(), Value::unknown(failed, Mark::NONE))
+    }
+
     fn failed(&self, span: Span) -> Unknown {
         Unknown::new(Reason::Failed, joined(&self.module.address, self.name), Origin::at(span))
     }
@@ -217,6 +229,8 @@ impl Expander<'_> {
         seeds: Vec<Seed>,
         status: &Status,
     ) -> Expansion {
+        // One that only stands for others was never admitted, but costs as much.
+        self.evaluator.instance_count.update(|count| count + usize::from(!status.is_on()));
         let member = |(key, each): Seed| {
             let (single, written) = (Member::single(self.module, self.block, self.name), key.to_string());
             let address = format!("{}{written}", single.address).into();

@@ -10,7 +10,7 @@ use tfvalues_source::Diagnostic;
 use super::member::Member;
 use super::references::Context;
 use super::{Argument, Evaluator, Status};
-use crate::{InstanceKey, Mode};
+use crate::Mode;
 
 /// An instance of a resource or data source, or a provider block. Cloning is cheap.
 #[derive(Clone)]
@@ -23,10 +23,6 @@ impl<'a> Instance<'a> {
     /// Such as `module.app["a"].helm_release.this[0]`.
     pub fn address(&self) -> &str {
         &self.member.address
-    }
-
-    pub fn key(&self) -> &InstanceKey {
-        &self.member.key
     }
 
     /// `None` for a provider block.

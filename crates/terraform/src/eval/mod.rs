@@ -32,6 +32,7 @@ pub use instance::Instance;
 pub use member::Status;
 pub use walk::{MissingModule, UnknownExpansion};
 
+use crate::rules::CONFIGURATION_LIMIT;
 use crate::{Configuration, Facts, Variable};
 use modules::ModuleInstance;
 use recording::RecordingWorld;
@@ -116,7 +117,10 @@ impl Evaluator {
             return;
         }
         let diagnostic = self.stack.softened(diagnostic.at_most(status.cap()));
-        let cause = (diagnostic.rule.name, diagnostic.label.span, detail);
+        let cause = match diagnostic.rule == &CONFIGURATION_LIMIT {
+            true => (diagnostic.rule.name, Span::NONE, diagnostic.message.to_string()),
+            false => (diagnostic.rule.name, diagnostic.label.span, detail),
+        };
         let mut diagnostics = self.diagnostics.borrow_mut();
         if diagnostics.get(&cause).is_none_or(|earlier| earlier.severity < diagnostic.severity) {
             diagnostics.insert(cause, diagnostic);

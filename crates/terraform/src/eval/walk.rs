@@ -10,7 +10,7 @@ use super::demand::joined;
 use super::expansion::{Expansion, Extent, Repetition};
 use super::member::Member;
 use super::modules::ModuleInstance;
-use super::{Evaluator, Instance};
+use super::{Evaluator, Instance, Status};
 use crate::address::Address;
 use crate::config::PlaceId;
 use crate::rules::{MISSING_MODULE_FOLDER, MODULE_NOT_INSTALLED};
@@ -169,6 +169,10 @@ impl Evaluator {
         places: &BTreeSet<PlaceId>,
         visit: &mut impl FnMut(&Rc<ModuleInstance>),
     ) {
+        let call = module.call.as_ref().map_or(Span::NONE, |call| call.block.header());
+        if let Err(refusal) = self.admit(0, call) {
+            return self.report(*refusal, &Status::On);
+        }
         visit(module);
         let callees = self.configuration.place(module.place).callees.iter();
         let leading = callees.filter(|(_, callee)| callee.is_ok_and(|place| places.contains(&place)));

@@ -156,6 +156,8 @@ fn the_workspace_is_a_guess_unless_one_is_selected() {
     assert_eq!(workspace(world("")), ("default".to_owned(), true));
     assert_eq!(workspace(selected()), ("staging".to_owned(), false));
     assert_eq!(workspace(selected().with_variable("TF_WORKSPACE", "prod")), ("prod".to_owned(), false));
+    let given = Project::with("", Options { workspace: Some("given".into()), ..Options::default() });
+    assert_eq!(given.value("terraform.workspace").as_str(), Some("given"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod attributes;
 mod dependencies;
 mod facts;
+mod filling;
 mod findings;
 mod instances;
 mod loading;

@@ -8,6 +8,7 @@ mod fix;
 mod fixtures;
 mod formats;
 mod general;
+mod modules;
 mod project;
 mod settings;
 mod show;
