@@ -33,7 +33,7 @@ fn a_value_that_is_too_much_to_repair() {
         layered,
         long("'\"a"),
         long("1 "),
-        long("a( "),
+        long("a(1) "),
         format!("x = {}'a'", "{a:".repeat(500)),
         long("<<E\n"),
         long("\"” "),
