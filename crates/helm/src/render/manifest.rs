@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{DecodeError, Document, Node, Value};
+use tfvalues_data::{DecodeError, Node, Value};
 use tfvalues_gotemplate::{Guess, Mode};
 use tfvalues_source::{Mark, Text, text};
 
@@ -32,7 +32,7 @@ pub struct Manifest {
     /// The choices made without knowing while its file was rendered. With any, something may be missing.
     pub guesses: Arc<[Guess]>,
     kind: String,
-    document: OnceLock<Document>,
+    node: OnceLock<Node>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,13 +59,9 @@ impl Hook {
 }
 
 impl Manifest {
-    /// The document as Kubernetes reads it. Its root is null if it holds only comments.
-    pub fn document(&self) -> &Document {
-        self.document.get_or_init(|| yaml::decode(&self.text, Dialect::Kubernetes).unwrap_or_default())
-    }
-
+    /// The document as Kubernetes reads it: null if it holds only comments.
     pub fn node(&self) -> &Node {
-        &self.document().root
+        self.node.get_or_init(|| yaml::decode(&self.text, Dialect::Kubernetes).unwrap_or_default().root)
     }
 
     pub fn is_test(&self) -> bool {
@@ -80,27 +76,19 @@ impl Manifest {
         mode: Mode,
     ) -> Result<Option<Manifest>, RenderError> {
         let refuse = |error| bad_output(template, &text, error, !guesses.is_empty());
-        let (document, head) = (OnceLock::new(), OnceLock::new());
         let root = match mode {
-            Mode::StandIn => {
-                let decoded = yaml::decode(&text, Dialect::Kubernetes).map_err(refuse)?;
-                &document.get_or_init(|| decoded).root
-            }
-            Mode::Real => {
-                let keys = ["apiVersion", "kind", "metadata"];
-                let decoded = yaml::decode_keys(&text, Dialect::Kubernetes, &keys).map_err(refuse)?;
-                head.get_or_init(|| decoded)
-            }
+            Mode::StandIn => yaml::decode(&text, Dialect::Kubernetes).map(|document| document.root),
+            Mode::Real => yaml::decode_keys(&text, Dialect::Kubernetes, &["apiVersion", "kind", "metadata"]),
         };
-        check_head(root).map_err(refuse)?;
+        let root = root.and_then(|root| check_head(&root).map(|()| root)).map_err(refuse)?;
         let kind = root.get("kind").and_then(Node::as_str).unwrap_or_default().to_owned();
-        Ok(hooks(root).map(|hooks| Manifest {
+        Ok(hooks(&root).map(|hooks| Manifest {
             template: template.clone(),
             text,
             hooks,
             guesses: guesses.clone(),
             kind,
-            document,
+            node: if mode == Mode::StandIn { root.into() } else { OnceLock::new() },
         }))
     }
 }

@@ -11,6 +11,11 @@ use super::{Slip, Suggestion};
 
 const MAX_SUGGESTIONS: usize = 3;
 const MAX_EDITS: usize = 3;
+/// Keys that say nothing without their parent.
+const GENERIC_KEYS: &[&str] = &[
+    "create", "disabled", "enable", "enabled", "host", "key", "kind", "mode", "name", "path", "port", "size",
+    "type", "url", "value", "version",
+];
 
 /// A key that the chart does not have.
 pub(super) struct Stray<'a> {
@@ -122,7 +127,10 @@ impl<'a> Suggester<'a> {
             }
             _ => false,
         };
-        let candidates = self.paths.iter().filter(|(path, _)| ends_in_key(path) && path != from);
+        let candidates = self
+            .paths
+            .iter()
+            .filter(|(path, _)| ends_in_key(path) && path != from && keeps_meaning(from, path));
         let mut ranked: Vec<_> = candidates
             .filter_map(|(to, place)| {
                 let fit =
@@ -167,6 +175,15 @@ fn distance(from: &KeyPath, to: &KeyPath) -> usize {
 fn is_near(suggestion: &Suggestion) -> bool {
     let Suggestion { from, to, .. } = suggestion;
     distance(from, to) <= 2 || from.last_key() != to.last_key()
+}
+
+/// A generic key moves only with its parent: `metrics.enabled` never meant `ingress.enabled`.
+fn keeps_meaning(from: &KeyPath, to: &KeyPath) -> bool {
+    let Some((key, parents)) = from.0.split_last() else { return false };
+    let theirs = || to.0.iter().filter_map(Segment::as_key);
+    let is_kept = |parent| theirs().any(|key| key == parent) || nearest(parent, theirs()).is_some();
+    !key.as_key().is_some_and(|key| GENERIC_KEYS.contains(&key))
+        || parents.last().and_then(Segment::as_key).is_some_and(is_kept)
 }
 
 /// Whether a distant path has more in common with the written one than its last key.

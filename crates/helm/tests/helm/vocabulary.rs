@@ -148,3 +148,15 @@ fn a_common_word_in_an_unrelated_place_is_not_suggested() {
     check(&fixture, "web: {server: x}", &["Known web", "Unknown web.server"]);
     check(&fixture, "server: x", &["Unknown server Moved db.backup.server"]);
 }
+
+#[test]
+fn a_generic_key_moves_only_with_its_parent() {
+    let fixture =
+        Fixture::new(&[("values.yaml", "{policy: {enabled: false}, scaling: {pods: {enabled: false}}}")]);
+    check(&fixture, "metrics: {enabled: true}", &["Unknown metrics"]);
+    check(
+        &fixture,
+        "scaling: {enabled: true}",
+        &["Known scaling", "Unknown scaling.enabled Moved scaling.pods.enabled"],
+    );
+}
