@@ -70,8 +70,8 @@ pub(super) fn merge<'a>(
         }
     }
     let mut findings: Vec<Finding> = causes.into_values().collect();
-    findings.sort_by_cached_key(|finding| {
-        (reporter.place(finding.diagnostic.label.span), finding.diagnostic.rule.name)
+    findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
+        (reporter.place(diagnostic.label.span), diagnostic.rule.name, diagnostic.message.to_string())
     });
     add_fingerprints(&reporter, &mut findings);
     findings

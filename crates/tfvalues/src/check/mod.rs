@@ -7,6 +7,7 @@ mod ignores;
 mod jobs;
 mod outcome;
 mod scope;
+mod selection;
 
 pub use baseline::{Baseline, BaselineError, FILE_NAME as BASELINE_NAME};
 pub use findings::Finding;

@@ -1,5 +1,8 @@
 //! The end of a report: what was found, how much was checked, and what would unlock the rest.
 
+use std::path::PathBuf;
+
+use anstyle::Style;
 use indexmap::IndexMap;
 use tfvalues_analysis::{Coverage, Gap, Status};
 use tfvalues_source::{Safety, Severity};
@@ -48,7 +51,7 @@ impl Reporter<'_> {
     }
 
     fn left_out(&self, outcome: &Outcome) -> Vec<String> {
-        let names = |paths: &[std::path::PathBuf]| {
+        let names = |paths: &[PathBuf]| {
             (!paths.is_empty())
                 .then(|| some_of(&paths.iter().map(|path| self.path(path)).collect::<Vec<_>>()))
         };
@@ -86,42 +89,46 @@ impl Reporter<'_> {
     }
 }
 
+fn total(outcome: &Outcome, severity: Severity) -> usize {
+    outcome.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count()
+}
+
+/// "Found 1 error and 2 warnings in 3 modules (4 ignored)."
 fn headline(outcome: &Outcome) -> String {
-    let total =
-        |severity| outcome.findings.iter().filter(|finding| finding.diagnostic.severity == severity).count();
-    let faults = [(Severity::Error, RED), (Severity::Warning, YELLOW)]
-        .into_iter()
-        .filter(|(severity, _)| total(*severity) > 0);
-    let faults: Vec<String> = faults
-        .map(|(severity, color)| paint(color.bold(), count(total(severity), severity.name())))
-        .collect();
-    let mut line = match faults.is_empty() {
-        true => paint(GREEN.bold(), "No errors or warnings"),
-        false => format!("Found {}", faults.join(" and ")),
+    let tally = |(severity, color): (Severity, Style)| {
+        let total = total(outcome, severity);
+        (total > 0).then(|| paint(color.bold(), count(total, severity.name())))
     };
-    if outcome.modules.len() != 1 {
-        let has_environments = outcome.modules.iter().any(|module| module.job.environment.is_some());
-        let modules = outcome.modules.len();
-        line += &format!(
-            " in {}",
-            if has_environments && modules > 1 {
-                format!("{modules} modules and environments")
-            } else {
-                count(modules, "module")
-            }
-        );
+    let faults: Vec<String> =
+        [(Severity::Error, RED), (Severity::Warning, YELLOW)].into_iter().filter_map(tally).collect();
+    let verdict = if faults.is_empty() {
+        paint(GREEN.bold(), "No errors or warnings")
+    } else {
+        format!("Found {}", faults.join(" and "))
+    };
+    let has_environments = outcome.modules.iter().any(|module| module.job.environment.is_some());
+    let extent = match outcome.modules.len() {
+        1 => String::new(),
+        jobs if has_environments => format!(" in {jobs} modules and environments"),
+        jobs => format!(" in {jobs} modules"),
+    };
+    format!("{verdict}{extent}{}.", asides(outcome))
+}
+
+/// The findings that fail nothing, in parentheses.
+fn asides(outcome: &Outcome) -> String {
+    let notes = total(outcome, Severity::Note);
+    let silenced =
+        [(outcome.fixed, "fixed"), (outcome.ignored, "ignored"), (outcome.accepted.len(), "in the baseline")];
+    let mut asides: Vec<String> = silenced
+        .iter()
+        .filter(|(total, _)| *total > 0)
+        .map(|(total, how)| format!("{total} {how}"))
+        .collect();
+    if notes > 0 {
+        asides.push(count(notes, "note") + if outcome.show_notes { "" } else { " for --show-notes" });
     }
-    let notes =
-        count(total(Severity::Note), "note") + if outcome.show_notes { "" } else { " for --show-notes" };
-    let asides = [
-        (outcome.fixed, format!("{} fixed", outcome.fixed)),
-        (outcome.ignored, format!("{} ignored", outcome.ignored)),
-        (outcome.accepted.len(), format!("{} in the baseline", outcome.accepted.len())),
-        (total(Severity::Note), notes),
-    ];
-    let asides: Vec<String> =
-        asides.into_iter().filter(|(number, _)| *number > 0).map(|(_, aside)| aside).collect();
-    if asides.is_empty() { line + "." } else { format!("{line} ({}).", asides.join(", ")) }
+    if asides.is_empty() { String::new() } else { format!(" ({})", asides.join(", ")) }
 }
 
 fn fixable(outcome: &Outcome) -> Option<String> {

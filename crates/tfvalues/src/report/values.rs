@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 use tfvalues_analysis::{Object, ShownRelease, Status};
 use tfvalues_data::{Map, Node, Value, json, yaml};
-use tfvalues_source::{KeyPath, Mark, SECRET_MASK, UNKNOWN_MASK, Unknown};
+use tfvalues_source::{Cause, KeyPath, Mark, SECRET_MASK, UNKNOWN_MASK, Unknown};
 
 use super::{Reporter, shortened, some_of};
 use crate::terminal::{BOLD, DIM, YELLOW, inert, inert_line, paint};
@@ -153,7 +153,7 @@ impl Reporter<'_> {
 }
 
 fn causes(unknown: &Unknown) -> Vec<String> {
-    let name = |cause: &tfvalues_source::Cause| match &cause.attribute {
+    let name = |cause: &Cause| match &cause.attribute {
         Some(attribute) => format!("{}.{attribute}", cause.subject),
         None => cause.subject.to_string(),
     };
