@@ -73,7 +73,7 @@ pub fn unread_keys(chart: &Chart, user: &Node, rendering: &Rendering) -> Vec<Unr
         return Vec::new();
     }
     let names = chart.vocabulary().names(user);
-    let mut judge = Judge { reads, names: &names, suggester: OnceCell::new(), found: Vec::new() };
+    let mut judge = Judge { user, reads, names: &names, suggester: OnceCell::new(), found: Vec::new() };
     judge.members(user, &KeyPath::root(), &names.root(), Above::default());
     judge.found
 }
@@ -110,6 +110,7 @@ struct Above {
 }
 
 struct Judge<'a> {
+    user: &'a Node,
     reads: &'a Reads,
     names: &'a Names,
     suggester: OnceCell<Suggester<'a>>,
@@ -144,7 +145,7 @@ impl Judge<'_> {
 
     fn stray(&mut self, stray: &Stray, above: Above) {
         let suggestions = if self.found.len() < MAX_SUGGESTED_KEYS {
-            self.suggester.get_or_init(|| Suggester::new(self.names)).suggest(stray)
+            self.suggester.get_or_init(|| Suggester::new(self.names, self.user)).suggest(stray)
         } else {
             Vec::new()
         };

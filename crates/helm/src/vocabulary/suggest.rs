@@ -27,6 +27,7 @@ pub(super) struct Stray<'a> {
 
 pub(super) struct Suggester<'a> {
     names: &'a Names,
+    user: &'a Node,
     /// Each path that the chart has by name.
     paths: Vec<(KeyPath, NameId)>,
 }
@@ -92,13 +93,13 @@ impl Stray<'_> {
 }
 
 impl<'a> Suggester<'a> {
-    pub fn new(names: &'a Names) -> Suggester<'a> {
+    pub fn new(names: &'a Names, user: &'a Node) -> Suggester<'a> {
         let (mut paths, mut pending) = (Vec::new(), vec![(KeyPath::root(), Names::ROOT)]);
         while let Some((path, place)) = pending.pop() {
             pending.extend(names[place].children.iter().map(|(key, member)| (path.key(key), *member)));
             paths.push((path, place));
         }
-        Suggester { names, paths }
+        Suggester { names, user, paths }
     }
 
     pub fn suggest(&self, stray: &Stray) -> Vec<Suggestion> {
@@ -108,7 +109,9 @@ impl<'a> Suggester<'a> {
             near.into_iter()
                 .chain(self.unwrapped(stray))
                 .chain(stray.reworded())
-                .chain(far.into_iter().filter(is_related)),
+                .chain(far.into_iter().filter(is_related))
+                // Whoever gives a key there as well did not mistake its place.
+                .filter(|suggestion| self.user.at(&suggestion.to).is_none()),
         );
         let mut seen = BTreeSet::new();
         all.retain(|suggestion| seen.insert(suggestion.to.clone()));

@@ -118,6 +118,7 @@ fn each_kind_of_slip_gets_its_right_path() {
         ("global: {regoin: eu}", "global.regoin Misspelt global.region"),
         ("replicas: 2", "replicas Reworded replicaCount"),
         ("logLevel: debug", "logLevel Moved server.logLevel"),
+        ("{logLevel: debug, server: {logLevel: info}}", "logLevel"),
         ("imageTag: v2", "imageTag Moved image.tag"),
         ("app: {replicaCount: 2}", "app Moved replicaCount"),
         ("image.tag: v2", r#"["image.tag"] Dotted image.tag"#),
