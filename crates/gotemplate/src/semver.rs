@@ -175,14 +175,14 @@ impl FromStr for Constraint {
 
 fn parse_bounds(text: &str) -> Result<Vec<Bound>, SemverError> {
     let improper = || SemverError::Constraint(text.to_owned());
-    let (mut bounds, mut rest) = (Vec::new(), text.trim_ascii());
+    let (mut bounds, mut rest, mut may_be_range) = (Vec::new(), text.trim_ascii(), true);
     loop {
         let written =
             OPERATORS.iter().find_map(|(sign, operator)| Some((*operator, rest.strip_prefix(sign)?)));
         let (operator, after) = written.unwrap_or((Operator::Equal, rest));
         let (pattern, after) = next_pattern(after).ok_or_else(improper)?;
         rest = after;
-        match rest.strip_prefix("- ").filter(|_| written.is_none()) {
+        match rest.strip_prefix("- ").filter(|_| written.is_none() && may_be_range) {
             Some(upper) => {
                 let (upper, after) = next_pattern(upper).ok_or_else(improper)?;
                 bounds
@@ -194,6 +194,7 @@ fn parse_bounds(text: &str) -> Result<Vec<Bound>, SemverError> {
         if rest.is_empty() {
             return Ok(bounds);
         }
+        may_be_range = rest.starts_with(',');
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_ascii_start();
     }
 }

@@ -137,7 +137,9 @@ impl Renderer<'_> {
         self.chosen_by(&value, sure, frame, branch, |this| {
             let mut turns = turns.peekable();
             if turns.peek().is_none() {
-                return this.run(frame, branch.otherwise, dot, out);
+                // Go lets a loop catch a `break` in its `else`, though it belongs to an outer loop.
+                let flow = this.run(frame, branch.otherwise, dot, out)?;
+                return Ok(if flow == Flow::Break { Flow::Next } else { flow });
             }
             let was_guessing = this.context.guessing;
             let done = this.repeat(frame, branch, turns, out);

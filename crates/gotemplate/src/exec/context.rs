@@ -34,6 +34,8 @@ pub struct Context {
     pub guessing: bool,
     /// The function call being made.
     pub call: Span,
+    /// The name that the function was called by.
+    pub function: &'static str,
     pub(super) guesses: Vec<Guess>,
     /// Counts every guess, also those that are not reported.
     pub(super) guess_count: usize,
@@ -46,6 +48,7 @@ impl Context {
             mode,
             guessing: false,
             call: Span::NONE,
+            function: "",
             guesses: Vec::new(),
             guess_count: 0,
             bytes_made: 0,

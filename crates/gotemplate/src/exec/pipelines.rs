@@ -104,7 +104,8 @@ impl Renderer<'_> {
             Term::Function(function) => self.function(frame, function, given, dot),
             Term::Nil => Err(Error::other("nil is not a command")),
             _ if given.count() > 0 => {
-                Err(Error::other(text!["can't give argument to non-function ", frame.quote(first.place)]))
+                let place = if let Term::Group(inside) = first.term { inside.place } else { first.place };
+                Err(Error::other(text!["can't give argument to non-function ", frame.quote(place)]))
             }
             _ => self.term(frame, first, dot),
         }
@@ -156,11 +157,12 @@ impl Renderer<'_> {
         let (base, span) = (self.arguments.len(), frame.template.span(given.place));
         let result = match function.body {
             Body::Connective { stops_at } => return self.connective(frame, stops_at, given, dot),
+            Body::Call => return Err(self.not_callable(frame, given, dot)?),
             _ => self.push_arguments(frame, |position| function.param(position), given, dot),
         };
         let result = result.and_then(|()| match &function.body {
             Body::Native(native) => {
-                self.context.call = span;
+                (self.context.call, self.context.function) = (span, function.name);
                 function.call(native, &mut self.context, &self.arguments[base..])
             }
             _ => {
@@ -174,6 +176,19 @@ impl Renderer<'_> {
         });
         self.arguments.truncate(base);
         result
+    }
+
+    /// The error of `call`, since no value that a chart can get hold of is a function.
+    fn not_callable(&mut self, frame: &Frame<'_>, given: Given<'_>, dot: &Value) -> Result<Box<Error>> {
+        let (callee, place) = match given.operands.first() {
+            Some(operand) => (self.operand(frame, operand, dot)?, operand.place),
+            None => (given.piped.unwrap_or_default(), given.place),
+        };
+        let message = match callee.is_nil() {
+            true => "call of nil".into(),
+            false => text!["non-function ", frame.quote(place), " of type ", callee.type_name()],
+        };
+        Ok(Error::wrong_type(message).in_call_of("call").blaming(&callee))
     }
 
     /// `and` and `or`, which give the first argument whose truth is `stops_at` and evaluate no further.

@@ -3,7 +3,7 @@
 use tfvalues_data::go_float;
 use tfvalues_source::{Mark, Text};
 
-use super::signature::{Container, StringValue};
+use super::signature::StringValue;
 use crate::format::{print, printf};
 use crate::{Data, Error, ErrorKind, IntType, Map, Object, Result, Value};
 
@@ -13,7 +13,6 @@ functions! {
     printf(format: &Text; values: &Value) -> StringValue = assembled(printf(format, values)?, values);
     len(value: &Value) -> Value = length(value)?;
     index(value: &Value; indexes: &Value) -> Value = index(value, indexes)?;
-    call(value: Container; _arguments: &Value) -> Value = Err(not_callable(value.0))?;
     typeOf(value: &Value) -> Value = about_type(value, |value| value.type_name().into());
     kindOf(value: &Value) -> Value = about_type(value, |value| value.kind_name().into());
     typeIs(name: &str, value: &Value) -> Value = about_type(value, |value| (value.type_name() == name).into());
@@ -91,7 +90,7 @@ fn index(value: &Value, indexes: &[Value]) -> Result<Value> {
 fn member(container: &Value, index: &Value) -> Result<Value> {
     let byte = |bytes: &[u8]| {
         Ok(Value::new(
-            Data::Int(bytes[position(index, bytes.len())?].into(), IntType::Uint8),
+            Data::Int(bytes[position(index, bytes.len(), container.kind_name())?].into(), IntType::Uint8),
             container.whole_mark(),
         ))
     };
@@ -102,14 +101,14 @@ fn member(container: &Value, index: &Value) -> Result<Value> {
             None if index.is_nil() => Err(Error::wrong_type("value is nil; should be of type string")),
             None => Err(Error::wrong_type(format!("value has type {}; should be string", index.type_name()))),
         },
-        Data::List(list) => Ok(list[position(index, list.len())?].clone()),
+        Data::List(list) => Ok(list[position(index, list.len(), "slice")?].clone()),
         Data::String(text) => byte(text.as_str().as_bytes()),
         Data::Binary(bytes) | Data::Bytes(bytes) => byte(bytes),
         _ => Err(Error::wrong_type(format!("can't index item of type {}", container.type_name()))),
     }
 }
 
-fn position(index: &Value, length: usize) -> Result<usize> {
+fn position(index: &Value, length: usize, kind: &str) -> Result<usize> {
     let Some(int) = index.as_int() else {
         let kind = if index.is_nil() { "nil".to_owned() } else { format!("type {}", index.type_name()) };
         return Err(Error::wrong_type(format!("cannot index slice/array with {kind}")));
@@ -117,17 +116,11 @@ fn position(index: &Value, length: usize) -> Result<usize> {
     match usize::try_from(int) {
         Ok(position) if position < length => Ok(position),
         // Go's own check lets the length itself through to reflection.
-        Ok(position) if position == length => Err(Error::other("reflect: slice index out of range")),
+        Ok(position) if position == length => {
+            Err(Error::other(format!("reflect: {kind} index out of range")))
+        }
         _ => Err(Error::other(format!("index out of range: {int}"))),
     }
-}
-
-/// No value that a chart can get hold of is a function.
-fn not_callable(value: &Value) -> Box<Error> {
-    if value.is_nil() {
-        return Error::new(ErrorKind::NilPointer, "call of nil");
-    }
-    Error::wrong_type(format!("non-function of type {}", value.type_name()))
 }
 
 /// A complex constant, which can be printed and little else.

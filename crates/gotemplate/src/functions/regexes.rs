@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 use tfvalues_data::re2;
 use tfvalues_source::{Text, TextBuilder};
 
+use crate::exec::Context;
 use crate::limits::{check_items, check_text};
 use crate::traced::{cut, splice};
 use crate::{Data, Error, List, ListType, Param, Result, Value};
@@ -19,28 +20,35 @@ arguments! {
 
 functions! {
     regexMatch(pattern: &str, text: &str) -> bool = re2::compile(pattern).is_ok_and(|regex| regex.is_match(text));
-    mustRegexMatch(pattern: &str, text: &str) -> bool = compile(pattern)?.is_match(text);
-    regexFind | mustRegexFind(pattern: &str, text: Subject) -> Text = {
-        text.0.slice(compile(pattern)?.find(text.0.as_str()).map_or(0..0, |found| found.range()))
+    mustRegexMatch[context](pattern: &str, text: &str) -> bool = compile(context, pattern)?.is_match(text);
+    regexFind | mustRegexFind[context](pattern: &str, text: Subject) -> Text = {
+        text.0.slice(compile(context, pattern)?.find(text.0.as_str()).map_or(0..0, |found| found.range()))
     };
-    regexFindAll | mustRegexFindAll(pattern: &str, text: Subject, count: i64) -> Value = {
-        find_all(&*compile(pattern)?, text.0, count)?
+    regexFindAll | mustRegexFindAll[context](pattern: &str, text: Subject, count: i64) -> Value = {
+        find_all(&*compile(context, pattern)?, text.0, count)?
     };
-    regexReplaceAll | mustRegexReplaceAll(pattern: &str, text: Subject, replacement: &Text) -> Text = {
-        replace_all(&*compile(pattern)?, text.0, replacement)?
+    regexReplaceAll | mustRegexReplaceAll[context](pattern: &str, text: Subject, replacement: &Text) -> Text = {
+        replace_all(&*compile(context, pattern)?, text.0, replacement)?
     };
-    regexReplaceAllLiteral | mustRegexReplaceAllLiteral(pattern: &str, text: Subject, replacement: &Text) -> Text = {
-        let regex = compile(pattern)?;
+    regexReplaceAllLiteral | mustRegexReplaceAllLiteral[context](pattern: &str, text: Subject, replacement: &Text) -> Text = {
+        let regex = compile(context, pattern)?;
         splice(text.0, regex.find_iter(text.0.as_str()).map(|found| found.range()), |out| out.push(replacement))?
     };
-    regexSplit | mustRegexSplit(pattern: &str, text: Subject, count: i64) -> Value = split(pattern, text.0, count)?;
+    regexSplit | mustRegexSplit[context](pattern: &str, text: Subject, count: i64) -> Value = split(&*compile(context, pattern)?, text.0, count)?;
     regexQuoteMeta(text: &str) -> String = {
         text.chars().flat_map(|c| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
     };
 }
 
-fn compile(pattern: &str) -> Result<Arc<Regex>> {
-    re2::compile(pattern).map_err(|error| Error::other(error.to_string()))
+fn compile(context: &Context, pattern: &str) -> Result<Arc<Regex>> {
+    re2::compile(pattern).map_err(|error| {
+        let panic = if context.function.starts_with("must") {
+            ""
+        } else {
+            &format!("regexp: Compile(`{pattern}`): ")
+        };
+        Error::other(format!("{panic}{error}: `{pattern}`"))
+    })
 }
 
 /// A negative count means all.
@@ -59,12 +67,11 @@ fn find_all(regex: &Regex, text: &Text, count: i64) -> Result<Value> {
     Ok(list_of(parts.collect::<Result<_>>()?, text))
 }
 
-fn split(pattern: &str, text: &Text, count: i64) -> Result<Value> {
-    let regex = compile(pattern)?;
+fn split(regex: &Regex, text: &Text, count: i64) -> Result<Value> {
     if count == 0 {
         return Ok(list_of(Vec::new(), text));
     }
-    if pattern.is_empty() && text.is_empty() {
+    if regex.as_str().is_empty() && text.is_empty() {
         return Ok(Value::strings::<Text>([]));
     }
     // An empty match at either end makes no empty part.

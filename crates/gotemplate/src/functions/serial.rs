@@ -17,7 +17,7 @@ arguments! {
 
 functions! {
     toYaml(value: &Value) -> Text = to_yaml(value)?;
-    toYamlPretty(value: &Value) -> Text = without_newline(yaml::encode(&value.to_node()?, yaml::Style::HelmPretty));
+    toYamlPretty(value: &Value) -> Text = without_newline(yaml::encode(&value.to_yaml_node()?, yaml::Style::HelmPretty));
     toJson(value: &Value) -> Text = to_json(value, json::Style::Compact)?.unwrap_or_default();
     toPrettyJson(value: &Value) -> Text = to_json(value, json::Style::Pretty)?.unwrap_or_default();
     mustToJson(value: &Value) -> Text = to_json(value, json::Style::Compact)?.map_err(Error::other)?;

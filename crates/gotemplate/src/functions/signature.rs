@@ -23,6 +23,7 @@ pub enum Body {
     Connective {
         stops_at: bool,
     },
+    Call,
     Include,
     Tpl,
 }
@@ -54,6 +55,7 @@ const TEXT_AND_DOT: &[(Param, Role)] = &[(Param::String, Role::Traced), ANY];
 pub static SPECIAL_FORMS: &[Function] = &[
     Function { name: "and", fixed: &[ANY], variadic: Some(ANY), body: Body::Connective { stops_at: false } },
     Function { name: "or", fixed: &[ANY], variadic: Some(ANY), body: Body::Connective { stops_at: true } },
+    Function { name: "call", fixed: &[ANY], variadic: Some(ANY), body: Body::Call },
     Function { name: "include", fixed: TEXT_AND_DOT, variadic: None, body: Body::Include },
     Function { name: "tpl", fixed: TEXT_AND_DOT, variadic: None, body: Body::Tpl },
 ];

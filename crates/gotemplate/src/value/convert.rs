@@ -17,7 +17,12 @@ impl Value {
 
     /// The tree that Go's JSON encoder would see. It counts as using the value whole.
     pub fn to_node(&self) -> Result<Node> {
-        export(self, &Mark::NONE, &mut Walk::default())
+        Exporter::default().export(self, &Mark::NONE, &mut Walk::default())
+    }
+
+    /// The tree that go-yaml would see, where it does not go by way of JSON.
+    pub(crate) fn to_yaml_node(&self) -> Result<Node> {
+        Exporter { fills_nil: true }.export(self, &Mark::NONE, &mut Walk::default())
     }
 }
 
@@ -71,49 +76,59 @@ impl<'a> Importer<'a> {
     }
 }
 
-fn export(value: &Value, container: &Mark, walk: &mut Walk) -> Result<Node> {
-    let mut mark = value.mark.clone();
-    mark.secret |= container.secret;
-    mark.guess |= container.guess;
-    let exported = match &value.data {
-        Data::Nil | Data::NoValue => data::Value::Null,
-        Data::List(list) if list.is_nil() => data::Value::Null,
-        Data::Map(map) if map.is_nil() => data::Value::Null,
-        Data::Bool(bool) => data::Value::Bool(*bool),
-        Data::Int(int, _) => data::Value::Number(Number::Int(*int)),
-        Data::Float(float) => data::Value::Number(Number::Float(*float)),
-        Data::String(text) => return export_text(flagged_text(text, &mark), walk),
-        Data::Binary(bytes) => return export_text(Text::new(String::from_utf8_lossy(bytes), mark), walk),
-        Data::Bytes(bytes) => return export_text(Text::new(BASE64_STANDARD.encode(bytes), mark), walk),
-        Data::List(list) => data::Value::List(
-            walk.descend(list.len(), |walk| list.iter().map(|item| export(item, &mark, walk)).collect())?,
-        ),
-        Data::Map(map) => data::Value::Map(walk.descend(map.len(), |walk| export_map(map, &mark, walk))?),
-        Data::Object(object) => return export_object(&**object, &mark, walk),
-        Data::Unknown { why, .. } => data::Value::Unknown(why.clone()),
-    };
-    Ok(Node::new(exported, mark))
+#[derive(Default)]
+struct Exporter {
+    /// A nil list or map is empty, where JSON has `null`.
+    fills_nil: bool,
+}
+
+impl Exporter {
+    fn export(&self, value: &Value, container: &Mark, walk: &mut Walk) -> Result<Node> {
+        let mut mark = value.mark.clone();
+        mark.secret |= container.secret;
+        mark.guess |= container.guess;
+        let exported = match &value.data {
+            Data::Nil | Data::NoValue => data::Value::Null,
+            Data::List(list) if list.is_nil() && !self.fills_nil => data::Value::Null,
+            Data::Map(map) if map.is_nil() && !self.fills_nil => data::Value::Null,
+            Data::Bool(bool) => data::Value::Bool(*bool),
+            Data::Int(int, _) => data::Value::Number(Number::Int(*int)),
+            Data::Float(float) => data::Value::Number(Number::Float(*float)),
+            Data::String(text) => return export_text(flagged_text(text, container), walk),
+            Data::Binary(bytes) => return export_text(Text::new(String::from_utf8_lossy(bytes), mark), walk),
+            Data::Bytes(bytes) => return export_text(Text::new(BASE64_STANDARD.encode(bytes), mark), walk),
+            Data::List(list) => data::Value::List(walk.descend(list.len(), |walk| {
+                list.iter().map(|item| self.export(item, &mark, walk)).collect()
+            })?),
+            Data::Map(map) => {
+                data::Value::Map(walk.descend(map.len(), |walk| self.export_map(map, &mark, walk))?)
+            }
+            Data::Object(object) => return self.export_object(&**object, &mark, walk),
+            Data::Unknown { why, .. } => data::Value::Unknown(why.clone()),
+        };
+        Ok(Node::new(exported, mark))
+    }
+
+    fn export_map(&self, map: &Map, mark: &Mark, walk: &mut Walk) -> Result<data::Map> {
+        let mut exported = data::Map { open: map.open(), ..data::Map::new() };
+        exported.entries.reserve(map.len());
+        for (key, member) in map.entries().iter() {
+            walk.count_text(key.len())?;
+            exported.entries.insert(flagged_text(key, mark), self.export(member, mark, walk)?);
+        }
+        Ok(exported)
+    }
+
+    fn export_object(&self, object: &dyn Object, mark: &Mark, walk: &mut Walk) -> Result<Node> {
+        let fields = || {
+            let field = |name: &&'static str| Some((*name, object.field(name)?));
+            object.field_names().iter().filter_map(field).collect::<Map>().into()
+        };
+        self.export(&object.encoded().or_else(|| object.underlying()).unwrap_or_else(fields), mark, walk)
+    }
 }
 
 fn export_text(text: Text, walk: &mut Walk) -> Result<Node> {
     walk.count_text(text.len())?;
     Ok(Node::string(text))
-}
-
-fn export_map(map: &Map, mark: &Mark, walk: &mut Walk) -> Result<data::Map> {
-    let mut exported = data::Map { open: map.open(), ..data::Map::new() };
-    exported.entries.reserve(map.len());
-    for (key, member) in map.entries().iter() {
-        walk.count_text(key.len())?;
-        exported.entries.insert(flagged_text(key, mark), export(member, mark, walk)?);
-    }
-    Ok(exported)
-}
-
-fn export_object(object: &dyn Object, mark: &Mark, walk: &mut Walk) -> Result<Node> {
-    let fields = || {
-        let field = |name: &&'static str| Some((*name, object.field(name)?));
-        object.field_names().iter().filter_map(field).collect::<Map>().into()
-    };
-    export(&object.encoded().or_else(|| object.underlying()).unwrap_or_else(fields), mark, walk)
 }
