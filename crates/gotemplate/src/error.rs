@@ -94,7 +94,7 @@ impl Error {
     pub(crate) fn blaming_type(mut self: Box<Error>, operand: &Value) -> Box<Error> {
         let mark = operand.whole_mark();
         if self.path.is_none() && (operand.is_nil() || self.kind == ErrorKind::Required) {
-            self.path = mark.origin.steps().into_iter().rev().find_map(|step| match &step.kind {
+            self.path = operand.mark.origin.steps().into_iter().rev().find_map(|step| match &step.kind {
                 StepKind::Key(path) => Some(path.clone()),
                 _ => None,
             });

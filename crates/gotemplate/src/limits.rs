@@ -15,7 +15,7 @@ pub const MAX_ITEMS: usize = 1_000_000;
 /// Levels of a value that is printed, copied or compared.
 pub const MAX_VALUE_DEPTH: usize = 500;
 /// Actions and turns of loops in one release.
-pub const MAX_STEPS: usize = 5_000_000;
+pub const MAX_STEPS: usize = 10_000_000;
 /// Bytes that functions make in one release, whether or not they are kept.
 pub const MAX_BYTES_MADE: usize = 1 << 30;
 /// What making a key or a password hash counts for among those bytes.

@@ -122,6 +122,12 @@ impl Text {
         self.string.is_empty()
     }
 
+    /// The bytes of memory that the string and its ranges take.
+    #[inline]
+    pub fn footprint(&self) -> usize {
+        self.len() + size_of_val(self.runs())
+    }
+
     #[inline]
     fn runs(&self) -> &[Run] {
         self.runs.as_deref().unwrap_or_default()

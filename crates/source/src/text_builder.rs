@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::text::Run;
 use crate::{HOLE_PLACEHOLDER, Mark, Piece, Span, Text, Unknown};
 
+/// A range takes far more memory than a character, so all past this many are merged into one.
+const MAX_RUNS: usize = 500_000;
+
 #[derive(Clone, Debug, Default)]
 pub struct TextBuilder {
     string: String,
@@ -81,7 +84,13 @@ impl TextBuilder {
                 return;
             }
         }
-        self.runs.push(Run { end, mark, hole, verbatim });
+        match self.runs.get_mut(MAX_RUNS) {
+            None => self.runs.push(Run { end, mark, hole, verbatim }),
+            Some(rest) => {
+                let hole = Unknown::merged(rest.hole.iter().chain(&hole));
+                *rest = Run { end, mark: Mark::merged([&rest.mark, &mark]), hole, verbatim: false };
+            }
+        }
     }
 
     pub fn finish(self) -> Text {

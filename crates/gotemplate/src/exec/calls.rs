@@ -71,7 +71,9 @@ impl Renderer<'_> {
         let dot = if dot.is_nil() { Value::new(Data::NoValue, dot.mark) } else { dot };
         self.call(caller, body, &dot, &mut out)?;
         let guess = self.context.guess_count > guesses;
-        Ok(Value::new(Data::String(out.finish()), Mark { guess, ..Mark::NONE }))
+        let text = out.finish();
+        self.context.charge(text.footprint())?;
+        Ok(Value::new(Data::String(text), Mark { guess, ..Mark::NONE }))
     }
 
     pub(super) fn template_action(

@@ -8,7 +8,7 @@ use crate::exec::Context;
 use crate::limits::{Walk, check_items, check_text};
 use crate::{Data, Error, ErrorKind, Result, Value};
 
-/// What an item of a list counts for, in bytes of work.
+/// What looking at an item or an entry counts for, in bytes of work.
 pub const ITEM_COST: usize = 32;
 
 /// What is known of the arguments that a function does not trace itself.
@@ -115,8 +115,8 @@ impl Function {
 #[inline]
 fn checked_size(result: &Value) -> Result<usize> {
     match &result.data {
-        Data::String(text) => check_text(text.len()).map(|()| text.len()),
-        Data::List(list) => check_items(list.len()).map(|()| list.len() * ITEM_COST),
+        Data::String(text) => check_text(text.len()).map(|()| text.footprint()),
+        Data::List(list) => check_items(list.len()).map(|()| list.len() * size_of::<Value>()),
         _ => Ok(0),
     }
 }

@@ -1,4 +1,11 @@
 //! Templates against the answers recorded from Helm, and what we add to them: marks, guesses, reads and limits.
+#![cfg(test)]
 
+mod certificates;
+mod errors;
+mod guesses;
+mod properties;
+mod reads;
 mod recorded;
 mod support;
+mod tracing;

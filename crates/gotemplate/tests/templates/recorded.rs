@@ -52,7 +52,8 @@ pub fn answer(case: Text, values: &Value, mode: Mode) -> Answer {
             .map_or(message, |(_, last)| last)
             .to_owned()
     })?;
-    Ok(String::from_utf8_lossy(&BASE64_STANDARD.decode(rendered.text.as_str()).unwrap()).into_owned())
+    let encoded = rendered.text.known().ok_or("the output is unknown")?;
+    Ok(String::from_utf8_lossy(&BASE64_STANDARD.decode(encoded).unwrap()).into_owned())
 }
 
 fn check(file: &str) {

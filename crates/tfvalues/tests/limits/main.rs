@@ -11,6 +11,7 @@ mod command_line;
 mod expressions;
 mod formats;
 mod modules;
+mod templates;
 mod variables;
 
 use project::{BINARY, Project, Run};
