@@ -13,7 +13,7 @@ use value::Printer;
 use crate::{Data, Result, Value};
 
 /// The flags, width and precision of one verb.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Spec {
     verb: char,
     plus: bool,

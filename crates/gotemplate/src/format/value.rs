@@ -53,6 +53,7 @@ impl<'a> Printer<'a> {
             Data::String(text) => string(text.as_str().as_bytes(), spec),
             Data::Binary(bytes) => string(bytes, spec),
             Data::Bytes(bytes) if "sqxX".contains(spec.verb) => string(bytes, spec),
+            Data::Bytes(bytes) if spec == Spec::of('v') => Some(decimals(bytes)),
             Data::Bytes(_) | Data::List(_) => return self.list(value, spec, walk),
             Data::Map(map) => return self.map(map, mark, spec, walk),
             Data::Object(object) => return self.object(&**object, mark, spec, walk),
@@ -190,6 +191,24 @@ impl<'a> Printer<'a> {
         let fields: Vec<_> = object.field_names().iter().filter_map(field).collect();
         self.members(("", "}"), &fields, mark, spec, walk)
     }
+}
+
+/// What `%v` makes of bytes. Charts print whole files so, by accident, when they print `.` or `.Files`.
+fn decimals(bytes: &[u8]) -> String {
+    let mut written = String::with_capacity(bytes.len() * 4 + 2);
+    written.push('[');
+    for &byte in bytes {
+        if byte >= 100 {
+            written.push(char::from(b'0' + byte / 100));
+        }
+        if byte >= 10 {
+            written.push(char::from(b'0' + byte / 10 % 10));
+        }
+        written.push(char::from(b'0' + byte % 10));
+        written.push(' ');
+    }
+    written.truncate(written.trim_end().len());
+    written + "]"
 }
 
 fn first_characters(text: &str, count: Option<usize>) -> &str {
