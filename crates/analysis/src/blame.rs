@@ -49,6 +49,7 @@ pub(crate) fn also(
 fn describe(change: &Change) -> &'static str {
     match change {
         Change::Unified { .. } => "made a string here, to match its neighbours",
+        Change::MayBeUnified => "perhaps made a string here, to match an unknown neighbour",
         Change::Constrained { .. } => "made a string by this type",
         Change::OptionalLeftOut => "null when it is left out",
         Change::MergedShallowly { .. } => "merged here",

@@ -73,7 +73,9 @@ impl Converter {
         let mark = || value.mark.clone();
         let converted = match (&value.kind, ty) {
             // Beside a string, which the unknown may be, it would become one.
-            (Kind::Bool(_) | Kind::Number(_), Type::Unknown) => return value.clone().guessed_if(true),
+            (Kind::Bool(_) | Kind::Number(_), Type::Unknown) => {
+                return value.through(Step::changed(Change::MayBeUnified, Span::NONE)).guessed_if(true);
+            }
             (_, Type::Any | Type::Unknown)
             | (Kind::Bool(_), Type::Bool)
             | (Kind::Number(_), Type::Number)

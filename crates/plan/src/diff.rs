@@ -8,10 +8,12 @@ use tfvalues_terraform::UnknownExpansion;
 use crate::causes::all_unknowns;
 use crate::documents::{self, may_hold_document};
 use crate::file::Change;
+use crate::inquiry::secrecy;
 use crate::leaves::Comparer;
 use crate::manifests::Renderer;
-use crate::reconcile::has_unknown;
+use crate::reconcile::{Secrecy, has_unknown};
 use crate::release::{Release, VALUE_ARGUMENTS, hide_unmarked};
+use crate::secrets::has_secret;
 use crate::{Action, Diff, Hop, Inquiry, Leaf, ResourceDiff, Section, Side};
 
 /// Attributes of a release that the provider fills in.
@@ -78,7 +80,7 @@ impl Inquiry {
         let mut sections = self.settings(change, &release, options);
         let trees = [&release.before, &release.after].map(|side| side.as_ref().map(|it| &it.values.tree));
         let mut leaves = self.compare(&change.address, trees, options);
-        leaves.retain(|leaf| !leaf.path.is_empty() || leaf.kind == Kind::Unknown);
+        leaves.retain(|leaf| !leaf.path.is_empty() || !matches!(leaf.kind, Kind::Added | Kind::Removed));
         sections.push(Section::new("values", leaves));
         let mut notes = std::mem::take(&mut release.notes);
         match options
@@ -130,6 +132,11 @@ impl Inquiry {
         hide_unmarked(&mut old, &planned, &filled.attributes, &names);
         let mut found = Vec::new();
         for name in names {
+            let is_secret = [&old, &planned].iter().filter_map(|side| side.get(name)).any(has_secret);
+            // Even the keys of a document in a secret's own resource are part of the secret.
+            if is_secret && secrecy(&change.type_name, name) == Secrecy::Whole {
+                continue;
+            }
             let sides = [&old, &planned, &filled.attributes].map(|side| side.get(name));
             documents::find(KeyPath::of_keys([name]), sides, &mut found);
         }

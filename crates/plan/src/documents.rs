@@ -3,8 +3,10 @@
 use tfvalues_analysis::hide_secret_data;
 use tfvalues_data::json::{self, Numbers};
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{Node, Value};
+use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Text};
+
+use crate::secrets::has_secret;
 
 /// An attribute, or a member of one, that is worth more than the plan's own display of it.
 pub(crate) struct Found {
@@ -35,9 +37,7 @@ pub(crate) fn find(place: KeyPath, [before, planned, after]: [Option<&Node>; 3],
     }
     let was_blanked = planned.is_some_and(|node| matches!(node.value, Value::Unknown(_)));
     match after.or(before).map(|node| &node.value) {
-        Some(Value::Map(_) | Value::List(_)) if was_blanked => {
-            found.push(Found { place, before: before.cloned(), after: after.cloned() })
-        }
+        Some(Value::Map(_) | Value::List(_)) if was_blanked => in_blanked(place, [before, after], found),
         Some(Value::Map(_)) => {
             let maps = [before, after].into_iter().flatten().filter_map(Node::as_map);
             let keys = std::collections::BTreeSet::from_iter(maps.flat_map(|map| map.entries.keys()));
@@ -59,6 +59,24 @@ pub(crate) fn find(place: KeyPath, [before, planned, after]: [Option<&Node>; 3],
     }
 }
 
+/// A structure that the plan shows nothing of: each document among its members, and then the rest.
+fn in_blanked(place: KeyPath, sides: [Option<&Node>; 2], found: &mut Vec<Found>) {
+    let [mut before, mut after] = sides.map(Option::<&Node>::cloned);
+    before.iter_mut().chain(&mut after).for_each(hide_secret_data);
+    let members = after.iter().filter_map(Node::as_map).flat_map(|map| map.iter());
+    let is_document = |(_, member): &(&Text, &Node)| !member.mark.guess && document(member).is_some();
+    let keys: Vec<Text> =
+        members.filter(is_document).map(|(key, _)| key.clone()).filter(|key| !key.has_secret()).collect();
+    for key in keys {
+        let [old, new] =
+            [&mut before, &mut after].map(|side| side.as_mut()?.as_map_mut()?.entries.shift_remove(&key));
+        find(place.key(key.as_str()), [old.as_ref(), None, new.as_ref()], found);
+    }
+    if before != after && [&before, &after].into_iter().flatten().any(|rest| *rest != Node::map(Map::new())) {
+        found.push(Found { place, before, after });
+    }
+}
+
 fn in_strings(
     place: KeyPath,
     before: Option<&Node>,
@@ -75,6 +93,10 @@ fn in_strings(
             (old, new)
         }
         (None, None) if !(was_blanked && is_long) => return None,
+        // As text, it would show what a Secret holds.
+        (old, new) if old.iter().chain(&new).any(has_secret) => {
+            (old.or(before.cloned()), new.or(after.cloned()))
+        }
         _ => (before.cloned(), after.cloned()),
     };
     Some(Found { place, before, after })

@@ -52,12 +52,23 @@ impl Inquiry {
                 "{file} has changed since the plan was made; this is about the source as it was planned"
             ));
         }
-        let source = Loader::new(plan.world(world), sources).load(Path::new("."));
+        let world = plan.world(world);
+        let source = Loader::new(world.clone(), sources).load(Path::new("."));
         let mismatch = plan.mismatch(&source).filter(|_| plan.saved.is_none() || source.is_empty());
         warnings.extend(
             mismatch.iter().map(|mismatch| format!("showing only what the plan itself holds: {mismatch}")),
         );
-        let options = Options { inputs: plan.inputs(), facts: Some(plan.clone()), ..Options::default() };
+        if mismatch.is_none() && is_workspace_in_doubt(&source, &*world) {
+            warnings.push(
+                "no plan names its workspace, so `default` is assumed; set TF_WORKSPACE to choose".into(),
+            );
+        }
+        let options = Options {
+            inputs: plan.inputs(),
+            facts: Some(plan.clone()),
+            workspace: Some(source.workspace().unwrap_or("default").to_owned()),
+            ..Options::default()
+        };
         Inquiry {
             evaluator: mismatch.is_none().then(|| Evaluator::new(source, options)),
             secrets: plan.secrets(),
@@ -138,7 +149,19 @@ impl Inquiry {
     }
 }
 
-fn secrecy(type_name: &str, attribute: &str) -> Secrecy {
+/// Whether the source asks for the workspace, and the folder cannot tell which one was selected.
+fn is_workspace_in_doubt(source: &Configuration, world: &dyn World) -> bool {
+    let asks = |file: &Path| {
+        world
+            .read(file, crate::MAX_PLAN_BYTES)
+            .is_ok_and(|text| memchr::memmem::find(&text, b"terraform.workspace").is_some())
+    };
+    source.workspace().is_none()
+        && world.kind(Path::new(".terraform")).is_none()
+        && source.files().into_iter().any(asks)
+}
+
+pub(crate) fn secrecy(type_name: &str, attribute: &str) -> Secrecy {
     let is_whole = SECRET_WORDS.iter().any(|word| type_name.contains(word) || attribute.contains(word));
     if is_whole { Secrecy::Whole } else { Secrecy::Traced }
 }

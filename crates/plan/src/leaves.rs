@@ -1,12 +1,17 @@
 //! Turns two trees into the leaves that are reported, and decides what of them may be shown.
 
+use std::mem::discriminant;
+
 use tfvalues_data::diff::{Difference, Kind, Pairing, Turn, diff};
 use tfvalues_data::{Node, Value};
-use tfvalues_source::{KeyPath, Mark, Reason, Segment, Text, Unknown};
+use tfvalues_source::{Change, KeyPath, Mark, Reason, Segment, Text, Unknown};
 
 use crate::causes::all_unknowns;
 use crate::secrets::has_secret;
-use crate::{Because, Leaf, Side};
+use crate::{Because, Explanation, Hop, Leaf, Side};
+
+/// A shorter secret may be part of any key by chance.
+const MIN_TELLING_LENGTH: usize = 8;
 
 pub(crate) struct Comparer<'a> {
     pub pairing: Pairing,
@@ -58,17 +63,25 @@ impl Comparer<'_> {
         };
         let unmarked_unknown =
             difference.after.filter(|node| is_blank(node)).map(|node| Side::Shown(blank(node)));
+        // An open map's members have leaves of their own.
+        let is_open = difference.after.and_then(Node::as_map).is_some_and(|map| map.open.is_some());
+        let before = side(difference.before.filter(|old| !is_open || old.as_map().is_none()));
+        let mut causes =
+            unknown.as_ref().map_or_else(|| Vec::from_iter(type_doubt(difference)), self.explain);
+        if !self.show_sensitive && (is_secret || is_cut || difference.before.is_some_and(has_secret)) {
+            causes.iter_mut().for_each(|cause| cause.precedent = None);
+        }
         Some(Leaf {
             path: self.path(&difference.path[..shown]),
             place: KeyPath(difference.path[..shown].iter().map(segment).collect()),
-            kind: match unknown {
-                Some(_) => Kind::Unknown,
-                None if is_cut => Kind::Changed,
-                None => difference.kind,
+            kind: match difference.kind {
+                _ if !causes.is_empty() => Kind::Unknown,
+                _ if is_cut => Kind::Changed,
+                kind => kind,
             },
-            before: side(difference.before),
+            before,
             after: unmarked_unknown.unwrap_or_else(|| side(difference.after)),
-            causes: unknown.as_ref().map(self.explain).unwrap_or_default(),
+            causes,
         })
     }
 
@@ -81,13 +94,20 @@ impl Comparer<'_> {
     /// A key that is secret only because all its text is, or that is spelt out in the source, is no
     /// secret itself. Otherwise a sensitive string could show nothing at all.
     fn shown_turns(&self, path: &[Turn], ancestors: &[&Node]) -> usize {
-        let is_all_secret = ancestors.first().is_none_or(|root| root.mark.secret);
+        let is_all_secret = matches!(path.first(), Some(Turn::Key(key)) if key.has_secret());
         let is_secret = |(depth, turn): (usize, &Turn)| match turn {
             Turn::Key(key) if key.has_secret() && !self.show_sensitive => {
-                let in_secret_map = ancestors
-                    .get(depth)
-                    .is_some_and(|map| map.mark.secret || map.get(key.as_str()).is_some());
-                self.spells_secret(key) || !is_all_secret && in_secret_map && key.mark().span().is_none()
+                // An old key is judged by those that stand in its place now.
+                let map = ancestors.get(depth).and_then(|node| node.as_map());
+                let peers = || {
+                    map.filter(|it| it.get(key.as_str()).is_none())
+                        .into_iter()
+                        .flat_map(|it| it.entries.keys())
+                };
+                let is_among_secrets =
+                    map.is_some_and(|it| it.get(key.as_str()).is_some()) || peers().any(Text::has_secret);
+                peers().chain([*key]).any(|key| self.spells_secret(key))
+                    || !is_all_secret && is_among_secrets && key.mark().span().is_none()
             }
             _ => false,
         };
@@ -95,7 +115,11 @@ impl Comparer<'_> {
     }
 
     fn spells_secret(&self, key: &Text) -> bool {
-        self.secrets.iter().any(|secret| key.as_str().contains(secret))
+        let is_in_key = |secret: &String| match secret.len() {
+            ..MIN_TELLING_LENGTH => key.as_str() == secret,
+            _ => key.as_str().contains(secret),
+        };
+        key.has_secret() && self.secrets.iter().any(is_in_key)
     }
 
     /// `a.b[0]`, or for people `a.b[batch]` where the item has a name that may be shown.
@@ -184,11 +208,31 @@ fn settled(tree: &Node) -> Node {
     tree
 }
 
+/// Whether its value is certain, though Terraform may yet make a string of it.
+fn is_only_type_guessed(node: &Node) -> bool {
+    node.mark.guess && node.mark.origin.changes().any(|(change, _)| matches!(change, Change::MayBeUnified))
+}
+
+/// What stays open about a number or bool. If the old value has its type, nothing made a string of that.
+fn type_doubt(difference: &Difference) -> Option<Because> {
+    let after = difference.after.filter(|node| is_only_type_guessed(node) && node.as_text().is_none())?;
+    let is_proved =
+        difference.before.is_some_and(|old| discriminant(&old.value) == discriminant(&after.value));
+    let state = "must match that of an unknown value, which no plan records, so it may become a string";
+    let explanation = Explanation::new("its type", state).into();
+    (!is_proved).then(|| Because {
+        tie: Hop::new("it is unknown", after.mark.span()),
+        way: Vec::new(),
+        precedent: None,
+        explanation,
+    })
+}
+
 pub(crate) fn settle(node: &mut Node, unknown: &Unknown) {
     if node.own_unknown().is_some() {
         return;
     }
-    if !node.any(&|inner| !inner.mark.guess) {
+    if !node.any(&|inner| !inner.mark.guess || is_only_type_guessed(inner)) {
         node.mark.secret = has_secret(node);
         node.value = Value::Unknown(all_unknowns(node).unwrap_or(unknown.clone()));
     }

@@ -153,12 +153,15 @@ impl Inquiry {
                 leaf,
             }
         };
+        let deferral = self.deferral(address);
+        // A deferred read's own story already tells of its unknown arguments.
+        leaves.retain(|_| key.is_some() || deferral.is_none());
         let traces: Vec<Trace> = leaves.into_iter().map(trace).collect();
         let remedy = release
             .as_ref()
             .filter(|_| self.plan.is_some())
             .and_then(|(it, major)| unblanking(it, *major, &traces));
-        Ok(Answer { address: address.to_owned(), deferral: self.deferral(address), traces, notes, remedy })
+        Ok(Answer { address: address.to_owned(), deferral, traces, notes, remedy })
     }
 
     fn deferral(&self, address: &str) -> Option<Arc<Explanation>> {

@@ -60,6 +60,8 @@ pub enum StepKind {
 pub enum Change {
     /// A bool or number became a string to match its neighbours in a conditional or a collection.
     Unified { was_bool: bool },
+    /// A bool or number may become a string, to match an unknown neighbour whose type is not known.
+    MayBeUnified,
     /// A bool or number became a string because of a declared type.
     Constrained { was_bool: bool },
     /// This null stands for an `optional()` attribute that was left out.

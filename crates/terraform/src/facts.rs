@@ -11,6 +11,11 @@ pub trait Facts: Send + Sync {
     /// It may hold unknowns and secrets. The evaluator adds the place that reads them.
     fn attributes(&self, address: &str) -> Option<Node>;
 
+    /// A known value of the same type as an attribute that is unknown, since plans record no types.
+    fn example(&self, _address: &str, _attribute: &str) -> Option<Node> {
+        None
+    }
+
     /// The keys of a resource or module call, such as `module.a["k"].t.n`.
     ///
     /// It is asked only when the `count` or `for_each` cannot be worked out.

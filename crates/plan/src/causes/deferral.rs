@@ -191,9 +191,7 @@ const CONDITION_REMEDY: &str = "put the condition on what uses the result, and i
 
 pub(super) fn module_remedy(call: &str, dependency: &str, is_received: bool) -> String {
     if is_received {
-        format!(
-            "{call} already receives a value from {dependency}, and what uses it waits anyway, so this depends_on can go"
-        )
+        format!("{call} already receives a value from {dependency}, so this depends_on can go")
     } else {
         format!(
             "pass {dependency} to {call} as a variable and put `depends_on = [var.NAME]` only on what must wait, \

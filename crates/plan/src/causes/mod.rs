@@ -36,11 +36,12 @@ impl Inquiry {
     fn because(&self, cause: &Cause, tie: Hop, depth: usize) -> Because {
         let mut way = way(&cause.origin);
         way.reverse();
+        let is_named = way.last().is_some_and(|hop| hop.span == cause.origin.span);
         let read = cause
             .attribute
             .as_ref()
             .map_or(cause.subject.to_string(), |name| format!("{}.{name}", cause.subject));
-        way.extend(Some(Hop::new(read, cause.origin.span)).filter(|hop| !hop.span.is_none()));
+        way.extend(Some(Hop::new(read, cause.origin.span)).filter(|hop| !hop.span.is_none() && !is_named));
         Because { tie, way, precedent: self.precedent(cause), explanation: self.explain(cause, depth) }
     }
 

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use tfvalues_source::{Cause, Origin, Reason, Span};
+use tfvalues_source::{Cause, Span};
 
 use super::deferral::{DEPENDS_ON_REMEDY, DIRECT_REMEDY, Wait, module_remedy};
-use crate::file::Change;
+
 use crate::file::outline::{Block, steps, subject_length};
-use crate::reconcile::has_unknown;
+
 use crate::{Because, Explanation, Hop, Inquiry, Plan, address};
+
+/// The outline does not say which instance of a block is read, and a few stand for all.
+const MAX_INSTANCES: usize = 4;
 
 /// What some references lead to, through inputs and outputs.
 #[derive(Default)]
@@ -24,36 +27,25 @@ impl Inquiry {
     pub(super) fn causes_by_outline(&self, cause: &Cause, tie: &Hop, depth: usize) -> Vec<Because> {
         let (Some(plan), Some(name)) = (self.plan.as_deref(), &cause.attribute) else { return Vec::new() };
         let block = address::without_keys(&cause.subject);
-        let references =
-            plan.outline.blocks.get(&block).and_then(|it| it.argument(name)).map(|it| it.references());
-        let reach = reach(plan, &scope(&block), references.unwrap_or_default(), false);
-        let is_reached = |read: &str| reach.blocks.contains(&address::without_keys(read));
-        let is_possible =
-            |read: &str| reach.lost_in.iter().any(|scope| address::without_keys(read).starts_with(scope));
-        let mut reads: Vec<_> =
-            plan.relevant().filter(|read| read.0 != &*cause.subject && is_unknown(plan, *read)).collect();
-        // A local may also read its module's inputs, and so anything at all.
-        if reach.lost_in.is_empty() || reads.iter().any(|(read, _)| is_reached(read) || is_possible(read)) {
-            reads.retain(|(read, _)| is_reached(read) || is_possible(read));
-        }
-        let kinship = |read: &str| (address::without_keys(read), address::shared_keys(read, &cause.subject));
-        let ranks: BTreeSet<_> = reads.iter().map(|(read, _)| kinship(read)).collect();
-        reads.retain(|(read, _)| {
-            let (block, shared) = kinship(read);
-            ranks.range((block.clone(), shared + 1)..).next().is_none_or(|(other, _)| *other != block)
-        });
-        reads.sort_unstable();
-        let because = |(read, attribute): (&str, Option<&str>)| {
-            let cause = Cause {
-                reason: Reason::Resource,
-                subject: read.into(),
-                attribute: attribute.map(Into::into),
-                origin: Origin::NONE,
-            };
-            let doubt = if is_reached(read) { "" } else { ", perhaps through a local" };
-            self.because(&cause, Hop::new(format!("{}{doubt}", tie.text), tie.span), depth)
+        let argument = plan.outline.blocks.get(&block).and_then(|it| it.argument(name));
+        let reach =
+            reach(plan, &scope(&block), argument.map(|it| it.references()).unwrap_or_default(), false);
+        let others = || plan.unknown_reads().iter().filter(|(other, _)| **other != block);
+        let is_near = |other: &str| {
+            reach.blocks.contains(other) || reach.lost_in.iter().any(|it| other.starts_with(it))
         };
-        reads.into_iter().map(because).collect()
+        // A local may also read its module's inputs, and so anything at all.
+        let is_any = !reach.lost_in.is_empty() && !others().any(|(other, _)| is_near(other));
+        let mut causes = Vec::new();
+        for (other, reads) in others().filter(|(other, _)| is_any || is_near(other)) {
+            let doubt = if reach.blocks.contains(other) { "" } else { ", perhaps through a local" };
+            let tie = Hop::new(format!("{}{doubt}", tie.text), tie.span);
+            let kinship = |read: &Cause| address::shared_keys(&read.subject, &cause.subject);
+            let closest = reads.iter().map(kinship).max();
+            let likeliest = reads.iter().filter(|read| Some(kinship(read)) == closest).take(MAX_INSTANCES);
+            causes.extend(likeliest.map(|read| self.because(read, tie.clone(), depth)));
+        }
+        causes
     }
 
     /// An output of a module that is not installed.
@@ -71,11 +63,6 @@ impl Inquiry {
         }
         Explanation { is_relay: true, ..explanation }
     }
-}
-
-fn is_unknown(plan: &Plan, (address, attribute): (&str, Option<&str>)) -> bool {
-    let planned = plan.change(address).filter(|change| change.has_unknowns()).map(Change::after);
-    planned.is_some_and(|all| attribute.map_or(Some(&all), |name| all.get(name)).is_some_and(has_unknown))
 }
 
 /// The blocks whose pending changes defer a read. Conditions and locals are not in the outline.

@@ -24,6 +24,19 @@ impl Facts for Plan {
         }
     }
 
+    fn example(&self, address: &str, attribute: &str) -> Option<Node> {
+        let change = self.change(address)?;
+        if change.type_name == "terraform_data" {
+            // Its types are those of whatever it is given.
+            return change.after().get("input").filter(|_| attribute == "output").cloned();
+        }
+        let is_kin =
+            |other: &&Change| other.type_name == change.type_name && other.action() != Action::Create;
+        let old = std::iter::once(change).chain(&self.changes).find(is_kin)?.before();
+        let last_read = || self.saved.as_ref()?.last_read(address)?.get(attribute).cloned();
+        old.get(attribute).cloned().or_else(last_read)
+    }
+
     fn keys(&self, address: &str) -> Option<Vec<InstanceKey>> {
         let planned = self.changes.iter().filter(|change| !is_going(change)).map(|change| &change.address);
         // A plan that failed may have stopped at this very block, and the state then lists its old instances.

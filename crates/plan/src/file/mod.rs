@@ -8,14 +8,14 @@ mod saved;
 mod tree;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use tfvalues_data::Node;
 use tfvalues_expr::Value;
-use tfvalues_source::World;
+use tfvalues_source::{Cause, Unknown, World};
 
 pub use self::change::Action;
 pub(crate) use self::change::Change;
@@ -23,6 +23,7 @@ pub use self::error::PlanError;
 use self::outline::Outline;
 pub use self::saved::SavedPlan;
 use crate::address;
+use crate::causes::all_unknowns;
 
 /// The largest file that is read as a plan.
 pub const MAX_PLAN_BYTES: usize = 2 << 30;
@@ -37,6 +38,7 @@ pub struct Plan {
     prior: HashMap<String, Stored>,
     variables: BTreeMap<String, Variable>,
     relevant: Vec<Relevant>,
+    unknown_reads: OnceLock<BTreeMap<String, Vec<Cause>>>,
     pub(crate) outline: Outline,
     pub(crate) saved: Option<SavedPlan>,
     timestamp: Option<String>,
@@ -149,6 +151,7 @@ impl Plan {
             prior,
             variables: json.variables,
             relevant: json.relevant_attributes,
+            unknown_reads: OnceLock::new(),
             outline: json.configuration,
             saved: None,
             timestamp: json.timestamp,
@@ -157,7 +160,7 @@ impl Plan {
     }
 
     /// `base`, with the source as it was planned if this is a saved plan.
-    pub fn world(&self, base: Arc<dyn World>) -> Arc<dyn World> {
+    pub(crate) fn world(&self, base: Arc<dyn World>) -> Arc<dyn World> {
         self.saved.as_ref().map_or(base.clone(), |saved| saved.as_planned(base))
     }
 
@@ -197,11 +200,30 @@ impl Plan {
         secrets
     }
 
-    /// The instances that planned changes were computed from, each with the attribute read if it is named.
-    pub(crate) fn relevant(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        self.relevant
-            .iter()
-            .map(|read| (&*read.resource, read.attribute.first().and_then(|name| name.as_str())))
+    /// The unknown attributes that planned changes were computed from, by their block.
+    pub(crate) fn unknown_reads(&self) -> &BTreeMap<String, Vec<Cause>> {
+        self.unknown_reads.get_or_init(|| {
+            let mut reads: BTreeMap<String, Vec<Cause>> = BTreeMap::new();
+            for (address, unknown) in
+                self.relevant.iter().filter_map(|read| Some((&read.resource, self.unknown_at(read)?)))
+            {
+                reads
+                    .entry(address::without_keys(address))
+                    .or_default()
+                    .extend(unknown.causes().first().cloned());
+            }
+            // Terraform lists them in no fixed order.
+            reads
+                .values_mut()
+                .for_each(|causes| causes.sort_by_key(|it| (it.subject.clone(), it.attribute.clone())));
+            reads
+        })
+    }
+
+    fn unknown_at(&self, read: &Relevant) -> Option<Unknown> {
+        let planned = self.change(&read.resource).filter(|change| change.has_unknowns())?.after();
+        let name = read.attribute.first().and_then(|name| name.as_str());
+        all_unknowns(name.map_or(Some(&planned), |name| planned.get(name))?)
     }
 }
 

@@ -103,7 +103,7 @@ impl Configuration {
     }
 
     /// The workspace that `TF_WORKSPACE` or `terraform workspace select` chose.
-    pub(crate) fn workspace(&self) -> Option<&str> {
+    pub fn workspace(&self) -> Option<&str> {
         self.workspace.as_deref()
     }
 

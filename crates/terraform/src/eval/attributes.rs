@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use tfvalues_expr::{Access, Kind, Value};
+use tfvalues_expr::{Access, Kind, Type, Value};
 use tfvalues_source::{Cause, Mark, Origin, Reason, Text, Unknown};
 
 use super::Evaluator;
@@ -88,7 +88,19 @@ impl Evaluator {
             Some(own) if may_be_stale => Some(refreshed(&recorded, &own)),
             // Ours is traced, and knows its secrets.
             Some(own) if own.equals(&recorded) == Some(true) => Some(own),
-            _ => Some(recorded),
+            _ => Some(self.typed(member, name, recorded)),
+        }
+    }
+
+    /// An unknown with no type would turn any number or bool that it is unified with into a guess.
+    fn typed(&self, member: &Member, name: &str, recorded: Value) -> Value {
+        let Kind::Unknown(unknown, _) = &recorded.kind else { return recorded };
+        let example = self.options.facts.as_ref().and_then(|facts| facts.example(&member.address, name));
+        match example.map(|example| Value::from_node(&example).ty()) {
+            Some(ty @ (Type::Number | Type::Bool | Type::String)) => {
+                Value::unknown_of(ty, unknown.clone(), recorded.mark.clone())
+            }
+            _ => recorded,
         }
     }
 

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod check;
+mod diff;
 mod docs;
 mod eval;
 mod fix;
@@ -9,9 +10,12 @@ mod fixtures;
 mod formats;
 mod general;
 mod modules;
+mod plan;
+mod plans;
 mod project;
 mod settings;
 mod show;
 mod template;
 mod vars;
 mod vars_round_trip;
+mod why;

@@ -11,6 +11,7 @@ mod command_line;
 mod expressions;
 mod formats;
 mod modules;
+mod plans;
 mod templates;
 mod variables;
 

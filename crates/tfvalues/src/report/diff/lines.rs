@@ -1,6 +1,6 @@
 //! Lays out one resource's changes.
 
-use tfvalues_plan::{Action, Kind, Leaf, ResourceDiff, Section};
+use tfvalues_plan::{Action, Kind, Leaf, ResourceDiff, Section, Side};
 
 use super::causes::Footnotes;
 use super::{Line, Marker, tally, values};
@@ -78,7 +78,10 @@ fn rows(leaf: &Leaf, label: &str, depth: usize, footnotes: &mut Footnotes) -> Ve
     if let Some(lines) = values::line_diff(&leaf.before, &leaf.after, depth + 2) {
         return std::iter::once(row("")).chain(lines).collect();
     }
-    match (values::shown(&leaf.before), values::shown(&leaf.after)) {
+    let is_doubted = leaf.kind == Kind::Unknown
+        && matches!(&leaf.after, Side::Shown(node) if node.own_unknown().is_none());
+    let new = values::shown(&leaf.after).map(|new| if is_doubted { format!("perhaps {new}") } else { new });
+    match (values::shown(&leaf.before), new) {
         (Some(old), Some(new)) if old.chars().count() + new.chars().count() > MAX_PAIR_WIDTH => {
             vec![
                 row(""),

@@ -39,7 +39,7 @@ pub(super) fn shown(side: &Side) -> Option<String> {
 fn on_one_line(node: &Node) -> String {
     match (&node.value, node.own_unknown()) {
         (Value::String(text), _) if !text.is_hole() => serde_json::Value::from(known_parts(text)).to_string(),
-        (Value::Map(_), Some(unknown)) => format!("any keys {}", mask(&unknown)),
+        (Value::Map(_), Some(unknown)) => format!("{} may add or override keys", mask(&unknown)),
         (_, Some(unknown)) => mask(&unknown).to_owned(),
         _ => {
             let encoded = json::encode(node, Style::Raw);
@@ -60,7 +60,7 @@ pub(super) fn line_diff(before: &Side, after: &Side, depth: usize) -> Option<Vec
         Side::Shown(node) => node.as_text().filter(|text| !text.is_hole()).map(known_parts),
     };
     let (old, new) = (text(before)?, text(after)?);
-    if old.lines().nth(1).or(new.lines().nth(1)).is_none() {
+    if [&old, &new].iter().all(|text| text.lines().count() < 2) {
         return None;
     }
     let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&old, &new);

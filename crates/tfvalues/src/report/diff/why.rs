@@ -26,7 +26,10 @@ impl Reporter<'_> {
         let mut paragraphs: Vec<Vec<String>> = Vec::new();
         paragraphs
             .extend(answer.deferral.iter().map(|read| self.told(&read.address, self.story(read, true))));
-        paragraphs.extend(answer.traces.iter().filter(|_| in_detail).map(|trace| self.trace_lines(trace)));
+        let has_more_to_tell =
+            |it: &&Trace| it.leaf.causes.is_empty() || !it.lands.is_empty() || !it.overrides.is_empty();
+        let detailed = answer.traces.iter().filter(|_| in_detail).filter(has_more_to_tell);
+        paragraphs.extend(detailed.map(|trace| self.trace_lines(trace)));
         paragraphs.extend(
             self.groups(&answer.traces)
                 .into_iter()
@@ -49,8 +52,11 @@ impl Reporter<'_> {
 
     fn trace_lines(&self, trace: &Trace) -> Vec<String> {
         let mut lines = vec![assignment(trace)];
-        lines.extend(self.file_and_line(trace.written).map(|place| format!("  written at {place}")));
-        lines.extend(trace.way.iter().map(|hop| format!("    → {}", self.hop(hop))));
+        // The way of an unknown value is told with its cause.
+        if trace.leaf.causes.is_empty() {
+            lines.extend(self.file_and_line(trace.written).map(|place| format!("  written at {place}")));
+            lines.extend(trace.way.iter().map(|hop| format!("    → {}", self.hop(hop))));
+        }
         let loser =
             |(value, span): &(Side, _)| Hop { text: values::shown(value).unwrap_or_default(), span: *span };
         lines.extend(trace.overrides.iter().rev().map(|it| format!("  overrides {}", self.hop(&loser(it)))));

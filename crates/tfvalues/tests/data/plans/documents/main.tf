@@ -49,6 +49,20 @@ resource "terraform_data" "converted" {
   })
 }
 
+resource "random_integer" "new" {
+  count = var.round - 1
+  min   = 1
+  max   = 2
+}
+
+resource "terraform_data" "unified" {
+  input = jsonencode({
+    asBefore             = var.round > 0 ? var.round : one(random_integer.new[*].result)
+    "untold${var.round}" = var.round > 0 ? var.round : one(random_integer.new[*].result)
+    withString           = tomap({ a = var.round, b = random_id.first.dec })
+  })
+}
+
 resource "terraform_data" "causes" {
   input = jsonencode({
     time     = timestamp()
