@@ -21,6 +21,9 @@ use tfvalues_source::{Sources, Span, Text, normalize};
 
 use crate::paths::portable;
 
+/// Fixed, so that a report is the same in every terminal and log.
+const WIDTH: usize = 120;
+
 /// Turns findings and places into what is printed, with secrets masked unless they are asked for.
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {

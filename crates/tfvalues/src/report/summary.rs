@@ -7,12 +7,12 @@ use indexmap::IndexMap;
 use tfvalues_analysis::{Coverage, Gap, Status};
 use tfvalues_source::{Safety, Severity};
 
-use super::{Reporter, some_of};
+use super::{Reporter, WIDTH, some_of};
 use crate::check::{Finding, Job, Outcome};
 use crate::terminal::{BOLD, CYAN, DIM, GREEN, RED, YELLOW, count, inert_line, paint};
 
 /// Of the releases that one remedy would unlock, this many reasons are given.
-const MAX_REASONS: usize = 4;
+const MAX_REASONS: usize = 3;
 const STATUSES: [Status; 4] = [Status::Checked, Status::Partial, Status::Off, Status::Skipped];
 
 impl Reporter<'_> {
@@ -37,10 +37,9 @@ impl Reporter<'_> {
         }
         let mut lines = Vec::new();
         for ((status, remedy), reasons) in remedies {
-            for (reason, releases) in reasons.iter().take(MAX_REASONS) {
-                let releases = paint(DIM, inert_line(&format!("({})", some_of(releases))));
-                lines.push(format!("  {}: {} {releases}", paint(YELLOW, status), inert_line(reason)));
-            }
+            lines.extend(
+                reasons.iter().take(MAX_REASONS).map(|(reason, releases)| gap(status, reason, releases)),
+            );
             let more: usize = reasons.values().skip(MAX_REASONS).map(Vec::len).sum();
             lines.extend((more > 0).then(|| {
                 format!("  {}: {more} more like these; --format json lists them", paint(YELLOW, status))
@@ -87,6 +86,20 @@ impl Reporter<'_> {
         };
         Some(format!("found in {}", some_of(&names)))
     }
+}
+
+/// A reason with the first release that it holds for, which goes below it if the line would be too long.
+fn gap(status: &str, reason: &str, releases: &[String]) -> String {
+    let (reason, first) = (inert_line(reason), inert_line(releases.first().map_or("", String::as_str)));
+    let whom = if releases.len() > 1 {
+        format!("({first} and {} more)", releases.len() - 1)
+    } else {
+        format!("({first})")
+    };
+    let indent = format!("  {status}: ").len();
+    let fits = indent + reason.chars().count() + whom.chars().count() < WIDTH;
+    let space = if fits { " ".to_owned() } else { format!("\n{:indent$}", "") };
+    format!("  {}: {reason}{space}{}", paint(YELLOW, status), paint(DIM, whom))
 }
 
 fn total(outcome: &Outcome, severity: Severity) -> usize {

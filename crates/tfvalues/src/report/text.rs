@@ -6,11 +6,10 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 use tfvalues_source::{Diagnostic, FileId, Label, Safety, Severity, SourceFile, Text};
 
 use super::excerpt::lines_around;
-use super::{Reporter, shortened};
+use super::{Reporter, WIDTH, shortened};
 use crate::check::{Finding, Outcome};
 use crate::terminal::{inert, inert_line};
 
-const WIDTH: usize = 120;
 /// A longer span is marked by its first line alone.
 const MAX_MARKED_LINES: usize = 5;
 /// Places on longer lines, such as those of minified JSON, are named but not quoted.

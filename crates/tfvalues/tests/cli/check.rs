@@ -116,3 +116,16 @@ fn the_last_input_wins_whichever_flag_gives_it() {
     assert!(!is_misspelt(&["-var", &var, "-var-file=sound.tfvars"]));
     assert!(is_misspelt(&["-var-file=sound.tfvars", "-var", &var]));
 }
+
+#[test]
+fn the_summary_groups_what_was_not_checked_by_what_would_unlock_it() {
+    let unset = |name| {
+        release_with(1, &format!("values = var.{name}")) + PROVIDER + &format!("variable \"{name}\" {{}}\n")
+    };
+    let long = "an_input_whose_name_is_long_enough_to_fill_most_of_a_line";
+    let project = [("a", "one"), ("b", "one"), ("c", long), ("d", "two"), ("e", "three")]
+        .into_iter()
+        .fold(with_chart(), |project, (folder, name)| project.file(&format!("{folder}/main.tf"), unset(name)))
+        .file("f/main.tf", release_with(1, "count = 0") + PROVIDER);
+    insta::assert_snapshot!(project.run(&["check", "--offline"]));
+}
