@@ -106,7 +106,12 @@ impl Release<'_> {
     }
 
     /// Points a diagnostic at the user's value at `path`.
-    pub fn at_value(&self, diagnostic: Diagnostic, path: &KeyPath, label: impl Into<Text>) -> Diagnostic {
+    pub(crate) fn at_value(
+        &self,
+        diagnostic: Diagnostic,
+        path: &KeyPath,
+        label: impl Into<Text>,
+    ) -> Diagnostic {
         let Some(node) = self.values.tree.at(path) else { return diagnostic.at(self.header(), label) };
         let key = self.key_span(path);
         let set = self
@@ -127,18 +132,37 @@ impl Release<'_> {
         let pieces = node.as_text().into_iter().flat_map(Text::pieces).map(|piece| piece.span());
         let beside_key = pieces.filter(|span| share_line(self.sources, *span, key)).reduce(Span::to);
         let span = beside_key.filter(|span| span.blame_rank() <= written.blame_rank()).unwrap_or(written);
-        if span.range().is_empty() || key.blame_rank() < span.blame_rank() { key.or(span) } else { span }
+        let is_out_of_reach =
+            key.blame_rank() < span.blame_rank() && span.file.kind() != Some(FileKind::Argument);
+        if span.range().is_empty() || is_out_of_reach { key.or(span) } else { span }
     }
 
     /// Points a diagnostic at the user's key that `path` ends in.
-    pub fn at_key(&self, diagnostic: Diagnostic, path: &KeyPath, label: impl Into<Text>) -> Diagnostic {
+    pub(crate) fn at_key(
+        &self,
+        diagnostic: Diagnostic,
+        path: &KeyPath,
+        label: impl Into<Text>,
+    ) -> Diagnostic {
         let Some(key) = self.values.tree.key_at(path) else { return self.at_value(diagnostic, path, label) };
-        let whole = key
-            .pieces()
-            .map(|piece| piece.mark().origin.blame())
-            .reduce(|all, next| if share_line(self.sources, all, next) { all.to(next) } else { all });
-        let span = whole.unwrap_or_default().or(self.header());
-        let diagnostic = diagnostic.at(first_line(self.sources, span), label);
-        with_trace(self.sources, diagnostic, &key.mark(), Span::NONE)
+        with_trace(self.sources, diagnostic.at(self.place_of_key(key), label), &key.mark(), Span::NONE)
+    }
+
+    fn place_of_key(&self, key: &Text) -> Span {
+        let pieces = key.pieces().map(|piece| piece.mark().origin.blame());
+        let whole =
+            pieces.reduce(|all, next| if share_line(self.sources, all, next) { all.to(next) } else { all });
+        first_line(self.sources, whole.unwrap_or_default().or(self.header()))
+    }
+
+    /// Where each of the user's keys is written, as [`Release::at_key`] shows it.
+    pub(crate) fn places_of_keys(&self) -> Vec<Span> {
+        let mut places = Vec::new();
+        self.values.tree.walk(&mut |_, node| {
+            places.extend(
+                node.as_map().into_iter().flat_map(|map| map.iter()).map(|(key, _)| self.place_of_key(key)),
+            );
+        });
+        places
     }
 }

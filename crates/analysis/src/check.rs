@@ -1,7 +1,7 @@
 //! Checks one root: its inputs, releases and manifests.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use tfvalues_data::Node;
 use tfvalues_helm::Rendering;
@@ -11,7 +11,7 @@ use tfvalues_terraform::{Instance, Status as Existence};
 
 use crate::charts::{self, Found, Provenance};
 use crate::finding::Finding;
-use crate::release::{RELEASE_TYPES, Release};
+use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY, Report, Status};
 use crate::session::{Root, Session, Target};
 use crate::trial::{Bench, Outcome};
@@ -53,6 +53,7 @@ impl Root<'_> {
                 *release = self.check_release(instance, &crds);
             }
         }
+        self.excuse_shared_keys(&instances, &mut checked);
         let mut report = Report::default();
         for release in checked {
             report.findings.extend(release.findings);
@@ -64,6 +65,37 @@ impl Root<'_> {
             report.manifests.push(coverage);
         }
         self.finish(report)
+    }
+
+    /// One set of values is often given to two charts, each of which reads its own part.
+    fn excuse_shared_keys(&self, instances: &[Instance<'_>], checked: &mut [Checked]) {
+        let is_unread =
+            |finding: &Diagnostic| rules::is_unread_key(finding) && finding.severity > Severity::Note;
+        if checked.len() < 2 || !checked.iter().flat_map(|release| &release.findings).any(is_unread) {
+            return;
+        }
+        let mut maybe_read = HashSet::new();
+        for (instance, release) in
+            instances.iter().zip(&*checked).filter(|(instance, _)| !instance.status().is_off())
+        {
+            let unread: HashSet<_> = release
+                .findings
+                .iter()
+                .filter(|finding| is_unread(finding))
+                .map(|finding| finding.label.span)
+                .collect();
+            maybe_read.extend(
+                self.release(instance).places_of_keys().into_iter().filter(|place| !unread.contains(place)),
+            );
+        }
+        let findings = checked.iter_mut().flat_map(|release| &mut release.findings);
+        for finding in
+            findings.filter(|finding| is_unread(finding) && maybe_read.contains(&finding.label.span))
+        {
+            finding.severity = Severity::Note;
+            finding.notes.push("another release gets this key too, and may read it".into());
+            finding.fixes.clear();
+        }
     }
 
     pub(crate) fn finish(&self, mut report: Report) -> Report {
@@ -85,7 +117,12 @@ impl Root<'_> {
 
     fn check_release(&self, instance: &Instance<'_>, crds: &Crds) -> Checked {
         if let Some(coverage) = off(instance) {
-            return Checked { findings: Vec::new(), coverage, crds: Crds::new(), local_chart: None };
+            return Checked {
+                findings: self.syntax_faults(instance),
+                coverage,
+                crds: Crds::new(),
+                local_chart: None,
+            };
         }
         let release = self.release(instance);
         let found = self.session.charts.find(&self.target.directory, &release.address, &release.arguments);
@@ -102,7 +139,10 @@ impl Root<'_> {
                     &baseline,
                     found.provenance == Provenance::Local,
                 ));
-                gaps.extend(outcome_gaps(&release, found, &baseline));
+                // What follows from values that are not all known is no news.
+                if gaps.is_empty() {
+                    gaps = outcome_gaps(&release, found, &baseline);
+                }
                 installed = baseline.crds;
             }
             Err(missing) => {
@@ -136,6 +176,20 @@ impl Root<'_> {
             crds: installed,
             local_chart,
         }
+    }
+
+    /// Terraform validates the syntax of a release that is off, too.
+    fn syntax_faults(&self, instance: &Instance<'_>) -> Vec<Diagnostic> {
+        if !instance.argument_names().iter().any(|name| RESHAPED.contains(&name.as_str())) {
+            return Vec::new();
+        }
+        let release = self.release(instance);
+        let with_fixes = |finding: Finding| Diagnostic {
+            fixes: fixes::candidates(&release, &finding),
+            addresses: vec![release.address.clone()],
+            ..finding.diagnostic
+        };
+        rules::syntax_faults(&release).map(with_fixes).into_iter().collect()
     }
 
     /// Lowers a finding to what can be said of this instance, and to `cap`.

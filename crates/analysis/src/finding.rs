@@ -11,6 +11,8 @@ pub(crate) struct Finding {
     /// The mark of the value at fault, or `None` if the fault is that something is missing.
     pub rests_on: Option<Mark>,
     pub remedy: Option<(Remedy, Safety)>,
+    /// All the values once it is mended, where the remedy alone does not tell.
+    pub mended: Option<Node>,
 }
 
 /// What was meant. Rules say this much, and `fixes` works out which edits could bring it about.
@@ -22,10 +24,12 @@ pub(crate) enum Remedy {
     Move { from: KeyPath, to: KeyPath },
     /// The key should not be given, so that the chart's default holds.
     Remove(KeyPath),
-    /// A map is written twice in one YAML text, under these two keys. As one, it gives these `values`.
-    Unite { earlier: Text, later: Text, values: Node },
-    /// The later lines of the fragment from the expression at `splice` need this indent, to give these `values`.
-    Indent { splice: Span, width: usize, values: Node },
+    /// A map is written twice in one YAML text, under these two keys, and should be one.
+    Unite { earlier: Text, later: Text },
+    /// The later lines of the fragment from the expression at `splice` need this indent.
+    Indent { splice: Span, width: usize },
+    /// The string from the expression at `splice` needs quotes.
+    Quote { splice: Span },
     /// This entry of `values` is the path of a file, and should be its content.
     ReadFile { entry: usize },
     /// This entry of `values` was encoded once too often.
@@ -46,7 +50,20 @@ pub(crate) enum Remedy {
 
 impl Finding {
     pub fn new(diagnostic: Diagnostic, rests_on: &Mark) -> Finding {
-        Finding { diagnostic, rests_on: Some(rests_on.clone()), remedy: None }
+        Finding::resting_on(diagnostic, Some(rests_on.clone()))
+    }
+
+    pub fn resting_on(diagnostic: Diagnostic, rests_on: Option<Mark>) -> Finding {
+        Finding { diagnostic, rests_on, remedy: None, mended: None }
+    }
+
+    pub fn giving(self, mended: Node) -> Finding {
+        Finding { mended: Some(mended), ..self }
+    }
+
+    /// All the values once it is mended, if that can be told.
+    pub fn mended(&self, values: &Node) -> Option<Node> {
+        self.mended.clone().or_else(|| self.remedy.as_ref()?.0.applied_to(values))
     }
 
     /// A fault in how the source is written, whatever the values are.
@@ -71,7 +88,6 @@ impl Remedy {
             Remedy::Value { path, meant } => Some(tree::with(values, path, meant.clone())),
             Remedy::Move { from, to } => Some(tree::moved(values, from, to)),
             Remedy::Remove(path) => Some(tree::without(values, path)),
-            Remedy::Unite { values, .. } | Remedy::Indent { values, .. } => Some(values.clone()),
             _ => None,
         }
     }

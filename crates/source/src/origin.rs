@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{KeyPath, Span, Text};
+use crate::{FileKind, KeyPath, Span, Text};
 
 /// Longer trails are cut: nobody reads them, and dropping one recurses once for each link.
 const MAX_STEPS: usize = 200;
@@ -155,6 +155,9 @@ impl Origin {
 
     /// The earliest place on the way among those that the user can best edit.
     pub fn blame(&self) -> Span {
+        if self.span.file.kind() == Some(FileKind::Argument) {
+            return self.span;
+        }
         let later = self.steps().into_iter().map(|step| step.span);
         std::iter::once(self.span).chain(later).min_by_key(|span| span.blame_rank()).unwrap_or(self.span)
     }
@@ -168,7 +171,7 @@ impl Origin {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{FileKind, Sources};
+    use crate::Sources;
 
     fn names(origin: &Origin) -> Vec<String> {
         let name = |step: &Step| match &step.kind {

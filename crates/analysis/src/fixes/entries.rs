@@ -41,6 +41,13 @@ pub(super) fn indented(sources: &Sources, splice: Span, width: usize) -> Option<
     Some(Proposal::new("indent its other lines too", edits))
 }
 
+pub(super) fn quoted(sources: &Sources, splice: Span) -> Option<Proposal> {
+    Some(Proposal::new(
+        "wrap it in `jsonencode`",
+        Document::at(sources, splice)?.wrapping(splice, "jsonencode(", ")"),
+    ))
+}
+
 pub(super) fn with_revision(release: &Release) -> Option<Proposal> {
     let span = release.block.body.attribute("set_wo")?.span();
     let document = Document::at(release.sources, span)?;

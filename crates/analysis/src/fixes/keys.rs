@@ -72,6 +72,20 @@ fn in_hcl(document: &Document, step: &Move) -> Option<Vec<Edit>> {
     Some([document.appending(new_object, &member)?, vec![document.deletion(removed.span())]].concat())
 }
 
+/// Adds a key that is null, to delete a default.
+pub(super) fn nulled(release: &Release, path: &KeyPath) -> Option<Proposal> {
+    let (host, name) = (key_span(&release.values.tree, &path.parent()?)?, path.last_key()?);
+    let document = Document::at(release.sources, host)?;
+    let edits = match document.item_at(host) {
+        Some((_, item)) => document.appending(
+            Some(&item.value).filter(|map| matches!(map.kind, ExprKind::Object(_)))?,
+            &nested(&[name], "null")?,
+        )?,
+        None => vec![yaml::with_member(&document, host, &format!("{name}: null"))?],
+    };
+    Some(Proposal::new(format!("delete the default `{name}`"), edits))
+}
+
 pub(super) fn removed(release: &Release, path: &KeyPath) -> Vec<Proposal> {
     let values = &release.values.tree;
     let deleted = || {

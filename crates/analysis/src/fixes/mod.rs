@@ -70,7 +70,7 @@ pub(crate) fn candidates(release: &Release, finding: &Finding) -> Vec<Fix> {
     let meant = match remedy {
         Remedy::Provider3Syntax => Some(provider::values(&release.arguments, Some(Major::V2)).tree),
         Remedy::Respell { .. } | Remedy::Provider3Configuration => Some(values.clone()),
-        _ => remedy.applied_to(values),
+        _ => finding.mended(values),
     };
     let is_secret = finding.rests_on.as_ref().is_some_and(|mark| mark.secret);
     let proposals = proposals(release, remedy).into_iter();
@@ -82,6 +82,9 @@ pub(crate) fn candidates(release: &Release, finding: &Finding) -> Vec<Fix> {
 fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
     let one = |proposal: Option<Proposal>| Vec::from_iter(proposal);
     match remedy {
+        Remedy::Value { path, meant } if meant.is_null() && release.values.tree.at(path).is_none() => {
+            one(keys::nulled(release, path))
+        }
         Remedy::Value { path, meant } => match release.set_at(path) {
             Some(applied) => sets::giving(release, applied, path, meant),
             None => scalars::giving(release, path, meant),
@@ -91,8 +94,9 @@ fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
             None => keys::moved(release, from, to),
         },
         Remedy::Remove(path) => keys::removed(release, path),
-        Remedy::Unite { earlier, later, .. } => one(yaml::united(release.sources, earlier, later)),
-        Remedy::Indent { splice, width, .. } => one(entries::indented(release.sources, *splice, *width)),
+        Remedy::Unite { earlier, later } => one(yaml::united(release.sources, earlier, later)),
+        Remedy::Indent { splice, width } => one(entries::indented(release.sources, *splice, *width)),
+        Remedy::Quote { splice } => one(entries::quoted(release.sources, *splice)),
         Remedy::ReadFile { entry } => one(entries::wrapped(release, *entry, "file")),
         Remedy::Encode { entry } => one(entries::wrapped(release, *entry, "yamlencode")),
         Remedy::EncodeOnce { entry } => one(entries::unwrapped(release, *entry)),

@@ -91,11 +91,7 @@ impl Session {
         let session = self.with_world(Arc::new(overlay.clone()));
         let root = session.open(target);
         let findings = root.check().findings;
-        let instances = root
-            .evaluator
-            .instances(RELEASE_TYPES)
-            .into_iter()
-            .filter(|instance| !instance.status().is_off());
+        let instances = root.evaluator.instances(RELEASE_TYPES).into_iter();
         let values = instances
             .map(|instance| root.release(&instance))
             .map(|release| (release.address, release.values.tree));

@@ -11,12 +11,13 @@ use crate::release::Release;
 
 /// The ways to make a text that was written somewhere read `meant`.
 pub(super) fn respelt(sources: &Sources, written: &Text, meant: &str) -> Vec<Proposal> {
+    let title = format!("write `{}`", Text::from(meant).with_secret(written.has_secret()));
     let edits = [whole_literal(sources, written, meant), differing_part(sources, written, meant)];
     edits
         .into_iter()
         .flatten()
         .filter(|_| written.as_str() != meant)
-        .map(|edit| Proposal::new("respell it", [edit]))
+        .map(|edit| Proposal::new(&title, [edit]))
         .collect()
 }
 

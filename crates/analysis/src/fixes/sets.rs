@@ -152,7 +152,9 @@ pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, me
     let document = Document::at(release.sources, applied.set.span);
     let written = document.as_ref().and_then(|document| Written::of(release, &applied.set, document));
     let mut proposals = Vec::new();
-    if let (Some(text), Some(given)) = (meant.as_str(), applied.set.given.as_text()) {
+    let has_rival = !applied.report.overridden.is_empty()
+        && release.values.sets.iter().filter(|other| other.path == applied.path).count() > 1;
+    if let (Some(text), Some(given), false) = (meant.as_str(), applied.set.given.as_text(), has_rival) {
         proposals.extend(scalars::respelt(release.sources, given, text));
     }
     let Some(written) = written else { return proposals };

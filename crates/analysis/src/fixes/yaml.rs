@@ -44,6 +44,11 @@ fn appending(document: &Document, lines: Span, added: &str) -> Edit {
     Edit::insert_after(lines, format!("{separator}{}", as_lines(added)))
 }
 
+pub(super) fn with_member(document: &Document, key: Span, line: &str) -> Option<Edit> {
+    let (lines, indent) = members(document, key)?;
+    Some(appending(document, lines, &(" ".repeat(indent) + line)))
+}
+
 pub(super) fn united(sources: &Sources, earlier: &Text, later: &Text) -> Option<Proposal> {
     let (earlier, later) = (earlier.mark().span(), later.mark().span());
     let document = Document::at(sources, earlier).filter(|_| earlier.file == later.file)?;

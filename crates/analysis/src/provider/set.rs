@@ -144,7 +144,8 @@ fn joined(items: &[Node], mark: &Mark, major: Major) -> Text {
 
 impl AppliedSet {
     pub fn line(&self) -> Text {
-        text![&self.set.name, "=", &self.value]
+        // An empty value has no range of its own, and takes its mark from the sign before it.
+        text![&self.set.name, Text::new("=", self.set.given.mark.clone()), &self.value]
     }
 
     /// Where the value starts in the line.
@@ -167,6 +168,10 @@ impl AppliedSet {
             let stand_in = text![&self.set.name, "=", Text::hole(refused(mark), mark.clone())];
             first =
                 strvals::parse_into(&stand_in, values, Mode::Auto, dialect).assignments.into_iter().next();
+            // The name itself is at fault, so there is no telling which key was meant.
+            if first.is_none() {
+                doubt(values, &refused(mark));
+            }
         }
         self.path = first.map(|assignment| assignment.path).filter(|_| !self.set.name.has_holes());
     }

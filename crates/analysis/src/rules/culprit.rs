@@ -1,13 +1,15 @@
-//! Finds the user's keys behind a symptom that holds none of their values, by leaving keys out.
+//! Finds the user's keys behind a symptom that holds none of their values, by trying without them.
 
 use tfvalues_data::Node;
 use tfvalues_source::{KeyPath, Severity};
 
 use super::diagnosis::Diagnosis;
-use super::symptoms::{Symptom, name_of};
+use super::symptoms::{Offence, Symptom, name_of};
 use crate::tree;
+use crate::trial::Outcome;
 
 const MAX_CULPRITS: usize = 3;
+const MAX_BLANKS: usize = 20;
 
 /// The deepest keys without which the symptom is gone, the likeliest first.
 pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom) -> Vec<KeyPath> {
@@ -16,6 +18,9 @@ pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom) -> Vec<KeyPath> {
         return Vec::new();
     }
     let search = Search { diagnosis, symptom, values: &diagnosis.release.values.tree };
+    if let Some(blank) = (symptom.offence == Offence::Absence).then(|| search.blank()).flatten() {
+        return vec![blank];
+    }
     let mut culprits = Vec::new();
     search.below(&KeyPath::root(), &mut culprits);
     culprits.sort_by_key(|(_, is_switch)| *is_switch);
@@ -29,6 +34,21 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// An empty string that ends the symptom once it holds something. Printed, it leaves no trace.
+    fn blank(&self) -> Option<KeyPath> {
+        let mut blanks = Vec::new();
+        self.values.walk(&mut |path, node| blanks.extend((node.as_str() == Some("")).then(|| path.clone())));
+        blanks.into_iter().take(MAX_BLANKS).find(|path| {
+            let outcome = self.diagnosis.bench.what_if(&tree::with(self.values, path, Node::string("a")));
+            outcome.is_some_and(|outcome| self.is_gone(&outcome))
+        })
+    }
+
+    /// Another failure in its place proves nothing: Helm may not have come as far as this one.
+    fn is_gone(&self, outcome: &Outcome) -> bool {
+        !outcome.shows(self.symptom) && !outcome.new_refusals(self.diagnosis.baseline).any(|new| new.stops)
+    }
+
     /// Adds the culprits below `parent`, each with whether it only switches the faulty part on.
     fn below(&self, parent: &KeyPath, culprits: &mut Vec<(KeyPath, bool)>) {
         for (key, node) in
@@ -50,11 +70,11 @@ impl Search<'_> {
 
     /// If the symptom goes with this key: whether the key is a mere switch.
     fn leave_out(&self, path: &KeyPath, node: &Node) -> Option<bool> {
-        let outcome = self.diagnosis.bench.what_if(&tree::without(self.values, path))?;
-        // Another failure in its place proves nothing: Helm may not have come as far as this one.
-        if outcome.shows(self.symptom) || outcome.new_refusals(self.diagnosis.baseline).any(|new| new.stops) {
-            return None;
-        }
+        let outcome = self
+            .diagnosis
+            .bench
+            .what_if(&tree::without(self.values, path))
+            .filter(|outcome| self.is_gone(outcome))?;
         Some(match &self.symptom.landing {
             Some((object, _)) => {
                 outcome.rendering.manifests.iter().all(|manifest| name_of(manifest.node()) != *object)

@@ -2,7 +2,7 @@
 //! suspects are reported if they do harm.
 
 use tfvalues_data::Node;
-use tfvalues_source::{Diagnostic, KeyPath, Severity};
+use tfvalues_source::{Diagnostic, FileKind, KeyPath, Severity};
 
 use super::suspects::{Harm, Suspect};
 use super::symptoms::{Offence, Symptom};
@@ -134,6 +134,9 @@ impl Diagnosis<'_> {
     /// The user's key that the symptom itself points to.
     fn blamed_path(&self, symptom: &Symptom) -> Option<KeyPath> {
         let values = &self.release.values.tree;
+        if self.is_fault_of_own_chart(symptom) {
+            return None;
+        }
         let marked = symptom.offenders.iter().filter_map(values_path);
         symptom
             .path
@@ -143,10 +146,17 @@ impl Diagnosis<'_> {
             .find(|path| !path.is_root() && values.at(path).is_some())
     }
 
+    /// Whether it is a field that the user's own chart writes, whatever values are in it.
+    fn is_fault_of_own_chart(&self, symptom: &Symptom) -> bool {
+        let is_key_of_chart =
+            symptom.offenders.first().is_some_and(|key| key.span().file.kind() == Some(FileKind::Chart));
+        self.is_own_chart && symptom.offence == Offence::Key && symptom.landing.is_some() && is_key_of_chart
+    }
+
     /// The symptom's headline at the cause's place, with the cause's advice.
     fn caused_by(&self, symptom: &Symptom, cause: Finding) -> Finding {
         let (own, told) = (symptom.diagnostic(), cause.diagnostic);
-        let notes = [told.message, symptom.label.clone()].into_iter().filter(|note| !note.is_empty()).take(1);
+        let notes = Some(told.message).into_iter().filter(|note| !note.is_empty());
         let diagnostic = Diagnostic {
             label: told.label,
             related: told.related,
@@ -167,6 +177,9 @@ impl Diagnosis<'_> {
         diagnostic = match (is_offender, is_own_key) {
             (true, true) => release.at_key(diagnostic, path, &symptom.label),
             (true, false) => release.at_value(diagnostic, path, &symptom.label),
+            (false, _) if values.at(path).is_some_and(tree::is_empty) => {
+                release.at_value(diagnostic, path, "this is empty")
+            }
             (false, _) => release.at_value(diagnostic, path, "this leads to it"),
         };
         if !is_offender && symptom.landing.is_some() && !symptom.label.is_empty() {
@@ -193,7 +206,7 @@ impl Diagnosis<'_> {
             _ => None,
         };
         let rests_on = node.map(|node| node.mark.clone()).filter(|_| symptom.offence != Offence::Absence);
-        let finding = Finding { diagnostic: self.with_context(diagnostic, symptom), rests_on, remedy: None };
+        let finding = Finding::resting_on(self.with_context(diagnostic, symptom), rests_on);
         match remedy {
             // Only one field is spelt so but for its letter case.
             Some(Remedy::Move { from, to }) if from.to_string().eq_ignore_ascii_case(&to.to_string()) => {
@@ -207,7 +220,8 @@ impl Diagnosis<'_> {
     fn blamed_elsewhere(&self, symptom: &Symptom) -> Finding {
         let (release, mut diagnostic) = (self.release, symptom.diagnostic());
         let is_dropped = symptom.cap < Severity::Error;
-        diagnostic = match (symptom.supplied(), &symptom.path) {
+        let supplied = symptom.supplied().filter(|_| !self.is_fault_of_own_chart(symptom));
+        diagnostic = match (supplied, &symptom.path) {
             (Some(mark), _) => {
                 diagnostic.at(blame::first_line(release.sources, mark.origin.blame()), &symptom.label)
             }
@@ -228,14 +242,18 @@ impl Diagnosis<'_> {
                 })
             }
         };
-        let rests_on = symptom.supplied().cloned().or(is_dropped.then(<_>::default));
-        Finding { diagnostic: self.with_context(diagnostic, symptom), rests_on, remedy: None }
+        let rests_on = supplied.cloned().or(is_dropped.then(<_>::default));
+        Finding::resting_on(self.with_context(diagnostic, symptom), rests_on)
     }
 
     fn with_context(&self, mut diagnostic: Diagnostic, symptom: &Symptom) -> Diagnostic {
         let sources = self.release.sources;
         diagnostic.path = symptom.supplied().map(|mark| blame::way(sources, mark)).unwrap_or_default();
         diagnostic.path.extend(symptom.destination());
+        if let [only] = &diagnostic.path[..] {
+            diagnostic.notes.extend(symptom.landing.as_ref().map(|_| format!("in {only}").into()));
+            diagnostic.path.clear();
+        }
         // Where a supplied value was printed is already in the path.
         if symptom.landing.is_some() && symptom.supplied().is_some() {
             return diagnostic;
@@ -247,8 +265,14 @@ impl Diagnosis<'_> {
     fn convict(&self, tried: &Tried) -> Option<Finding> {
         let Suspect { finding, path, harm, .. } = &tried.suspect;
         let (sources, mut finding) = (self.release.sources, finding.clone());
-        if let Some(node) = self.release.values.tree.at(path).filter(|_| !path.is_root()) {
-            finding.diagnostic.path = blame::way(sources, &node.mark);
+        let values = &self.release.values.tree;
+        let named = values.at(path).map(|node| blame::way(sources, &node.mark)).unwrap_or_default();
+        // The encoding alone is no way worth showing.
+        if named.iter().any(|hop| !hop.ends_with("()")) {
+            finding.diagnostic.path = named
+                .into_iter()
+                .chain([format!("values {}", quote::path(values, path)).replace('`', "")])
+                .collect();
         }
         let Some(outcome) = (*harm != Harm::Certain).then(|| self.outcome_of(tried)).flatten() else {
             return matches!(harm, Harm::Certain | Harm::Likely).then_some(finding);

@@ -12,9 +12,10 @@ mod repairs;
 mod suspects;
 pub(crate) mod symptoms;
 
-use tfvalues_source::{Rule, Severity};
+use tfvalues_source::{Diagnostic, Rule, Severity};
 
 use self::diagnosis::Diagnosis;
+pub(crate) use self::refusals::syntax_faults;
 use crate::finding::Finding;
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};
@@ -63,6 +64,10 @@ pub(crate) fn cap_under(rule: &Rule, release: &Release, is_approximate_chart: bo
     } else {
         Severity::Error
     }
+}
+
+pub(crate) fn is_unread_key(finding: &Diagnostic) -> bool {
+    finding.rule == &suspects::UNREAD_KEY
 }
 
 /// Only what keeps Helm from getting the values.

@@ -24,22 +24,49 @@ struct Repair {
 
 /// The first reading of the value at `path` that cures the symptom, as a finding, with its outcome.
 pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Finding, Outcome)> {
+    // A map in a manifest bears the mark of its first member, so the fault may lie one level up.
+    let parent = path.parent().filter(|parent| !parent.is_root());
+    std::iter::once(path).chain(&parent).find_map(|path| at(diagnosis, symptom, path))
+}
+
+fn at(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Finding, Outcome)> {
     let (release, values) = (diagnosis.release, &diagnosis.release.values.tree);
-    let node = values.at(path).filter(|node| symptom.offence == Offence::Type || node.is_null())?;
-    let set = release.set_at(path);
-    let retyped = retypings(
-        path,
-        node,
-        set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set))),
-    );
-    let undotted = set.into_iter().flat_map(|applied| undottings(diagnosis.baseline, applied));
-    undotted.chain(retyped).find_map(|repair| {
+    let (node, set) = (values.at(path)?, release.set_at(path));
+    let mut repairs = displacements(diagnosis, symptom, path);
+    if symptom.offence == Offence::Type || node.is_null() {
+        repairs.extend(set.into_iter().flat_map(|applied| undottings(diagnosis.baseline, applied)));
+        repairs.extend(retypings(
+            path,
+            node,
+            set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set))),
+        ));
+    }
+    repairs.into_iter().find_map(|repair| {
         let outcome = diagnosis.bench.what_if(&repair.remedy.applied_to(values)?)?;
         let changed = if let Remedy::Move { to, .. } = &repair.remedy { to } else { path };
         diagnosis
             .is_cure(&outcome, symptom, changed)
             .then(|| (finding(release, symptom, path, node, repair), outcome))
     })
+}
+
+/// Deleting a default of the chart's that the user's key beside it was meant to replace.
+fn displacements(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Vec<Repair> {
+    let values = &diagnosis.release.values.tree;
+    let siblings = path
+        .parent()
+        .into_iter()
+        .flat_map(|parent| symptom.rivals.iter().map(move |rival| parent.key(rival)));
+    let displacement = |default: KeyPath| Repair {
+        cause: "this is merged with the chart's default".into(),
+        help: format!("set `{default}` to null, which deletes that default").into(),
+        remedy: Remedy::Value { path: default, meant: Node::default() },
+        is_safe: false,
+    };
+    siblings
+        .filter(|sibling| values.at(sibling).is_none() && diagnosis.baseline.default_at(sibling).is_some())
+        .map(displacement)
+        .collect()
 }
 
 fn finding(release: &Release, symptom: &Symptom, path: &KeyPath, node: &Node, repair: Repair) -> Finding {

@@ -143,6 +143,20 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
         return Finding { diagnostic, ..fragment.finding };
     }
     let mark = entry.text.mark_of(error.offset..error.offset + 1);
+    let is_at_fault = |range: &std::ops::Range<usize>| {
+        let is_one_line = entry.text.as_str().get(range.clone()).is_some_and(|value| !value.contains('\n'));
+        is_one_line && [error.offset, error.context_offset].iter().any(|at| range.contains(at))
+    };
+    let mut at_fault = suspects::splices(&entry.text).into_iter().filter(|(_, range)| is_at_fault(range));
+    if let Some((splice, values)) =
+        at_fault.find_map(|(splice, range)| Some((splice, suspects::with_quoted(release, entry, range)?)))
+    {
+        let diagnostic = diagnostic
+            .at(splice, "this holds YAML's own punctuation")
+            .help("wrap it in `jsonencode`, which quotes it");
+        let diagnostic = blame::with_trace(release.sources, diagnostic, &mark, Span::NONE);
+        return about(diagnostic, &mark).safely(Remedy::Quote { splice }).giving(values);
+    }
     let (sources, place) = (release.sources, entry_span(release, entry.index, &mark));
     let diagnostic =
         diagnostic.at(first_line(sources, mark.origin.blame()).or(place), "the parser gives up here");

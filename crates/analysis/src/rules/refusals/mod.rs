@@ -6,6 +6,7 @@ mod syntax;
 
 use tfvalues_source::{Diagnostic, Mark, Rule, Severity, rule};
 
+pub(crate) use self::syntax::find as syntax_faults;
 use crate::finding::Finding;
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};

@@ -22,7 +22,7 @@ rule! {
     PROVIDER_SYNTAX = Error("provider-syntax");
 }
 
-pub(super) fn find(release: &Release) -> Option<Finding> {
+pub(crate) fn find(release: &Release) -> Option<Finding> {
     let major = release.major?;
     let is_json = is_json(release, release.header());
     let wrong_form = if major == Major::V2 { Form::Attribute } else { Form::Blocks };

@@ -15,7 +15,7 @@ use tfvalues_source::{KeyPath, Rule, Severity};
 
 pub(super) use self::retyped::written_as;
 pub(super) use self::unread::UNREAD_KEY;
-pub(super) use self::yaml_text::unindented_fragments;
+pub(super) use self::yaml_text::{splices, unindented_fragments, with_quoted};
 use super::effect::Effect;
 use crate::finding::Finding;
 use crate::release::Release;
@@ -50,12 +50,8 @@ pub(super) enum Harm {
 
 impl Suspect {
     fn new(release: &Release, finding: Finding, path: &KeyPath, harm: Harm) -> Suspect {
-        let meant = finding.remedy.as_ref().and_then(|(remedy, _)| remedy.applied_to(&release.values.tree));
+        let meant = finding.mended(&release.values.tree);
         Suspect { finding, path: path.clone(), meant, harm }
-    }
-
-    fn meaning(self, meant: Node) -> Suspect {
-        Suspect { meant: Some(meant), ..self }
     }
 }
 

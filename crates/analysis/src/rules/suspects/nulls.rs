@@ -45,7 +45,9 @@ pub(super) fn find(release: &Release, outcome: &Outcome, suspects: &mut Vec<Susp
             .note(text!["the default was ", quote::value(default)])
             .help("leave the key out when there is no value for it")
             .at_most(if is_spelt_out(release, path, node) { Severity::Note } else { Severity::Warning });
-        let finding = Finding::new(release.at_value(diagnostic, path, label), &node.mark);
+        // What an interpolation left empty has no trace, so it counts as something missing.
+        let rests_on = Some(node.mark.clone()).filter(|mark| !mark.span().range().is_empty());
+        let finding = Finding::resting_on(release.at_value(diagnostic, path, label), rests_on);
         suspects.push(Suspect::new(
             release,
             finding.perhaps(Remedy::Remove(path.clone())),

@@ -102,10 +102,12 @@ fn replaced_list(release: &Release, overridden: &Overridden) -> Option<Suspect> 
     let both = overridden.loser.as_list()?.iter().chain(kept).cloned().collect();
     let meant =
         tree::with(values, path, Node::new(tfvalues_data::Value::List(both), overridden.winner.clone()));
-    Some(
-        Suspect::new(release, Finding::new(diagnostic, &overridden.winner), path, Harm::Certain)
-            .meaning(meant),
-    )
+    Some(Suspect::new(
+        release,
+        Finding::new(diagnostic, &overridden.winner).giving(meant),
+        path,
+        Harm::Certain,
+    ))
 }
 
 fn replaced_in_hcl(

@@ -113,7 +113,7 @@ fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
     let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
     let as_integer = Node::new(Value::Number(Number::Int(number.to_i64()?)), node.mark.clone());
     let meant = crate::tree::with(&release.values.tree, path, as_integer);
-    Some(Suspect::new(release, finding, path, Harm::Possible).meaning(meant))
+    Some(Suspect { meant: Some(meant), ..Suspect::new(release, finding, path, Harm::Possible) })
 }
 
 fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node>) -> Option<Suspect> {

@@ -44,8 +44,12 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
         if !is_final.is_some_and(|last| std::ptr::eq(last, applied)) {
             continue;
         }
-        let rules = [emptied, misread_structure, split, lost_backslash];
-        suspects.extend(rules.iter().find_map(|rule| rule(release, applied, path)));
+        match misread_json(release, applied, path).filter(|_| applied.value.as_str() != "{}") {
+            Some(readings) => suspects.extend(readings),
+            None => suspects.extend(
+                [emptied, split, lost_backslash].iter().find_map(|rule| rule(release, applied, path)),
+            ),
+        }
         let replaced = outcome.and_then(|outcome| replaced_list(release, applied, path, outcome));
         let is_new = |new: &Suspect| suspects.iter().all(|held| held.path != new.path);
         suspects.extend(replaced.filter(is_new));
@@ -81,23 +85,31 @@ fn emptied(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Su
     Some(Suspect::new(release, finding, path, Harm::Likely))
 }
 
-/// JSON or YAML that the parser takes for its own list syntax, or leaves as a string.
-fn misread_structure(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
-    let meant = intent::structure_in_set(applied)?;
-    let arrives = release.values.tree.at(path)?;
-    arrives.as_list()?;
-    let diagnostic =
-        Diagnostic::new(&SET_STRUCTURE, "`set` reads the braces of this JSON as its own list syntax")
-            .note(text![quote::path(&release.values.tree, path), " arrives as ", quote::value(arrives)])
-            .help(intent::move_to_values(&applied.set, path))
-            .at_most(Severity::Warning);
-    let finding = at_set(release, applied, diagnostic, "this does not stay a map");
-    Some(Suspect::new(
-        release,
-        finding.perhaps(Remedy::Value { path: path.clone(), meant }),
-        path,
-        Harm::Likely,
-    ))
+/// JSON that the parser takes for its own list syntax. It was meant as a structure, or else as a string.
+fn misread_json(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<[Suspect; 2]> {
+    let (values, structure) = (&release.values.tree, intent::structure_in_set(applied)?);
+    let arrives = values.at(path).filter(|node| node.as_list().is_some())?;
+    let suspect = |meant: Node, help: Text| {
+        let diagnostic =
+            Diagnostic::new(&SET_STRUCTURE, "`set` reads the braces of this JSON as its own list syntax")
+                .note(text![quote::path(values, path), " arrives as ", quote::value(arrives)])
+                .help(help)
+                .at_most(Severity::Warning);
+        let finding = at_set(release, applied, diagnostic, "this becomes a list");
+        Suspect::new(
+            release,
+            finding.perhaps(Remedy::Value { path: path.clone(), meant }),
+            path,
+            Harm::Likely,
+        )
+    };
+    Some([
+        suspect(structure, intent::move_to_values(&applied.set, path)),
+        suspect(
+            Node::string(&applied.value),
+            "pass the text through `values`, where nothing needs escaping".into(),
+        ),
+    ])
 }
 
 fn split(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
@@ -128,7 +140,7 @@ fn split(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Susp
     let whole = tree::with(&without_strays, path, meant.clone());
     let finding = at_set(release, applied, diagnostic, "this holds a comma");
     let finding = finding.perhaps(Remedy::Value { path: path.clone(), meant });
-    Some(Suspect::new(release, finding, path, Harm::Likely).meaning(whole))
+    Some(Suspect::new(release, finding.giving(whole), path, Harm::Likely))
 }
 
 fn lost_backslash(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {

@@ -1,5 +1,8 @@
 //! Parts of a YAML text that are lost or misplaced when Helm reads it.
 
+use std::ops::Range;
+
+use tfvalues_data::json::{self, Style};
 use tfvalues_data::{Duplicate, Node};
 use tfvalues_source::{
     Diagnostic, KeyPath, Mark, Piece, Rule, Span, StepKind, Text, TextBuilder, rule, text,
@@ -12,7 +15,7 @@ use crate::provider::{self, Entry};
 use crate::release::Release;
 use crate::{quote, tree};
 
-pub(super) static RULES: &[&Rule] = &[&DUPLICATE_KEY, &EXTRA_DOCUMENT, &FRAGMENT_INDENT];
+pub(super) static RULES: &[&Rule] = &[&DUPLICATE_KEY, &EXTRA_DOCUMENT, &FRAGMENT_INDENT, &CUT_BY_COMMENT];
 
 rule! {
     /// A key is written twice in one map, and the later one replaces the earlier.
@@ -35,6 +38,15 @@ rule! {
     ///   ${indent(2, yamlencode(selector))}
     /// ```
     FRAGMENT_INDENT = Warning("fragment-indent");
+
+    /// An interpolated value holds a `#`, and YAML takes the rest of it for a comment.
+    ///
+    /// A colour, a chat channel or a password may start with `#` or have one after a space. Quote the value:
+    ///
+    /// ```yaml
+    /// channel: ${jsonencode(channel)}
+    /// ```
+    CUT_BY_COMMENT = Warning("cut-by-comment");
 }
 
 pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
@@ -48,6 +60,8 @@ pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
             suspects.extend(document.next_document.as_ref().map(|mark| of_document(release, mark)));
         }
         suspects.extend(fragments);
+        suspects
+            .extend(splices(&entry.text).into_iter().filter_map(|splice| of_comment(release, entry, splice)));
     }
 }
 
@@ -66,8 +80,8 @@ fn of_duplicate(release: &Release, duplicate: &Duplicate) -> Option<Suspect> {
         .help(if are_maps { "put the members of both under one key" } else { "remove one of the two" });
     let finding = Finding::new(diagnostic, &later.mark());
     let meant = tree::with(values, path, meant);
-    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { earlier, later, values: meant.clone() }));
-    Some(Suspect::new(release, finding, path, Harm::Likely).meaning(meant))
+    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { earlier, later })).giving(meant);
+    Some(Suspect::new(release, finding, path, Harm::Likely))
 }
 
 fn of_document(release: &Release, start: &Mark) -> Suspect {
@@ -83,14 +97,13 @@ fn of_document(release: &Release, start: &Mark) -> Suspect {
 /// A suspect for each fragment whose later lines fall out of the place where it starts, if indenting them
 /// gives other values.
 pub(crate) fn unindented_fragments(release: &Release, entry: &Entry) -> Vec<Suspect> {
-    let suspect = |(splice, range): (Span, std::ops::Range<usize>)| {
+    let suspect = |(splice, range): Splice| {
         let (width, text) = indented(&entry.text, range)?;
-        let meant = provider::values(&release.arguments.with_entry(entry.index, text), release.major);
-        let parses = meant.entries.iter().any(|other| other.index == entry.index && other.decoded.is_ok());
-        let differs = entry.decoded.is_err() || !quote::same(&meant.tree, &release.values.tree);
-        (parses && differs).then(|| of_fragment(release, splice, width, meant.tree))
+        let meant = with_text(release, entry, text)?;
+        let differs = entry.decoded.is_err() || !quote::same(&meant, &release.values.tree);
+        differs.then(|| of_fragment(release, splice, width, meant))
     };
-    fragments(&entry.text).into_iter().filter_map(suspect).collect()
+    splices(&entry.text).into_iter().filter_map(suspect).collect()
 }
 
 fn of_fragment(release: &Release, splice: Span, width: usize, values: Node) -> Suspect {
@@ -98,12 +111,60 @@ fn of_fragment(release: &Release, splice: Span, width: usize, values: Node) -> S
         .at(blame::first_line(release.sources, splice), "its other lines start at the margin")
         .help(format!("wrap it in `indent({width}, …)`"));
     let finding =
-        Finding::new(diagnostic, &Mark::at(splice)).perhaps(Remedy::Indent { splice, width, values });
+        Finding::new(diagnostic, &Mark::at(splice)).perhaps(Remedy::Indent { splice, width }).giving(values);
     Suspect::new(release, finding, &KeyPath::root(), Harm::Likely)
 }
 
-/// Each interpolated range that has several lines, with the expression that gave it.
-fn fragments(text: &Text) -> Vec<(Span, std::ops::Range<usize>)> {
+fn of_comment(release: &Release, entry: &Entry, (splice, range): Splice) -> Option<Suspect> {
+    let (flat, value) = (entry.text.as_str(), entry.text.slice(range.clone()));
+    let lead = flat.get(..range.start)?.rsplit('\n').next()?;
+    let is_whole_scalar = (lead.trim_end().ends_with(':') || lead.trim() == "-") && lead.ends_with(' ');
+    let has_comment = value.as_str().starts_with('#') || value.as_str().contains(" #");
+    if !is_whole_scalar
+        || !has_comment
+        || value.as_str().contains('\n')
+        || value.as_str().starts_with(['"', '\''])
+    {
+        return None;
+    }
+    let meant = with_quoted(release, entry, range)?;
+    let mut cut = None;
+    meant.walk(&mut |path, node| {
+        if node.as_text() == Some(&value)
+            && release.values.tree.at(path).and_then(Node::as_text) != Some(&value)
+        {
+            cut = Some(path.clone());
+        }
+    });
+    let (path, mark) = (cut?, value.mark());
+    let diagnostic =
+        Diagnostic::new(&CUT_BY_COMMENT, text!["YAML cuts ", quote::path(&meant, &path), " at a `#`"])
+            .at(first_line(release.sources, splice), "what follows the `#` in this is a comment")
+            .help("wrap it in `jsonencode`, which quotes it");
+    let finding = Finding::new(blame::with_trace(release.sources, diagnostic, &mark, Span::NONE), &mark);
+    Some(Suspect::new(release, finding.perhaps(Remedy::Quote { splice }).giving(meant), &path, Harm::Likely))
+}
+
+/// The values if a range of an entry were a quoted string, provided that the entry then parses.
+pub(crate) fn with_quoted(release: &Release, entry: &Entry, range: Range<usize>) -> Option<Node> {
+    let (text, quoted) =
+        (&entry.text, json::encode(&Node::string(entry.text.slice(range.clone())), Style::Raw));
+    with_text(release, entry, text![text.slice(0..range.start), quoted, text.slice(range.end..text.len())])
+}
+
+fn with_text(release: &Release, entry: &Entry, text: Text) -> Option<Node> {
+    let values = provider::values(&release.arguments.with_entry(entry.index, text), release.major);
+    values
+        .entries
+        .iter()
+        .any(|other| other.index == entry.index && other.decoded.is_ok())
+        .then_some(values.tree)
+}
+
+/// An interpolation's expression, and the range of the text that it gave.
+pub(crate) type Splice = (Span, Range<usize>);
+
+pub(crate) fn splices(text: &Text) -> Vec<Splice> {
     let splices = |piece: &Piece| -> Vec<Span> {
         let mark = piece.mark();
         mark.origin
@@ -113,7 +174,7 @@ fn fragments(text: &Text) -> Vec<(Span, std::ops::Range<usize>)> {
             .map(|step| step.span)
             .collect()
     };
-    let mut found: Vec<(Span, std::ops::Range<usize>)> = Vec::new();
+    let mut found: Vec<Splice> = Vec::new();
     for piece in text.pieces() {
         for splice in splices(&piece) {
             match found
@@ -127,14 +188,11 @@ fn fragments(text: &Text) -> Vec<(Span, std::ops::Range<usize>)> {
             }
         }
     }
-    found.retain(|(_, range)| {
-        text.as_str().get(range.clone()).is_some_and(|part| part.trim_end().contains('\n'))
-    });
     found
 }
 
 /// The text with the fragment's later lines lined up under its first, if that is indented and they are not.
-fn indented(text: &Text, fragment: std::ops::Range<usize>) -> Option<(usize, Text)> {
+fn indented(text: &Text, fragment: Range<usize>) -> Option<(usize, Text)> {
     let flat = text.as_str();
     let lead = flat.get(..fragment.start)?.rsplit('\n').next()?;
     let lines = flat.get(fragment.clone())?.trim_end();

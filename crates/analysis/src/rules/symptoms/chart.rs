@@ -95,6 +95,9 @@ pub(crate) fn of_chart(error: &RenderError, values: &Node) -> Symptom {
 fn of_violation(violation: &Violation, values: &Node) -> Symptom {
     let (path, node) = (&violation.path, values.at(&violation.path));
     let (offence, suggestion) = match &violation.kind {
+        ViolationKind::Type { .. } | ViolationKind::Enum { .. } if node.is_some_and(Node::is_null) => {
+            (Offence::Absence, None)
+        }
         ViolationKind::Type { .. } => (Offence::Type, None),
         ViolationKind::MissingKey => (Offence::Absence, None),
         ViolationKind::UnknownKey { allowed } => {

@@ -122,6 +122,12 @@ fn of_problem(object: &Node, problem: &Problem) -> Symptom {
         }
         span => Label { span, message: "the chart prints it here".into() },
     };
+    let conflicting = problem
+        .related
+        .iter()
+        .map(|(field, _)| field)
+        .chain([&problem.path])
+        .filter(|_| problem.kind == ProblemKind::Conflict);
     let kind = object.get("kind").and_then(Node::as_str).unwrap_or_default();
     Symptom {
         identity: format!("{} {kind} {}", rule.name, problem.path),
@@ -135,6 +141,7 @@ fn of_problem(object: &Node, problem: &Problem) -> Symptom {
         offenders,
         context,
         landing: Some((name_of(object), problem.path.clone())),
+        rivals: conflicting.filter_map(|field| Some(field.last_key()?.to_owned())).collect(),
         suggestion,
         help,
         ..Symptom::new(rule, &problem.message, offence)

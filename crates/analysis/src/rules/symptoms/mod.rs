@@ -32,6 +32,8 @@ pub(crate) struct Symptom {
     pub context: Label,
     /// The object that shows it, and the field there.
     pub landing: Option<(String, KeyPath)>,
+    /// The names of the fields that cannot stand together.
+    pub rivals: Vec<String>,
     /// The name or spelling that was probably meant.
     pub suggestion: Option<String>,
     pub help: Option<Text>,
@@ -62,6 +64,7 @@ impl Symptom {
             path: None,
             context: Label::default(),
             landing: None,
+            rivals: Vec::new(),
             suggestion: None,
             help: None,
         }

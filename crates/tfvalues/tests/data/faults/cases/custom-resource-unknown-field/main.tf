@@ -1,0 +1,26 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "2.17.0"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "custom-resource-unknown-field"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/scaler"
+  wait             = false
+
+  values = [yamlencode({
+    clusterName = "staging"
+    defaultPolicy = {
+      enabled = true
+      spec    = { maxreplicas = 20 }
+    }
+  })]
+}

@@ -1,0 +1,24 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "2.17.0"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "empty-yaml-key"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  values = [<<-YAML
+    replicaCount: 2
+    resources:
+  YAML
+  ]
+}

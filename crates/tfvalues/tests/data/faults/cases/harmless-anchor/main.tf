@@ -1,0 +1,27 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "3.1.2"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "harmless-anchor"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  values = [<<-YAML
+    x-labels: &labels
+      team: web
+    podLabels: *labels
+    ingress:
+      className: nginx
+  YAML
+  ]
+}

@@ -1,0 +1,3 @@
+image:
+  tag: v2
+replica_count: 3

@@ -1,0 +1,24 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "3.1.2"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "request-above-default-limit"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  values = [yamlencode({
+    resources = {
+      requests = { memory = "1Gi" }
+    }
+  })]
+}

@@ -1,0 +1,23 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "3.1.2"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "set-list-item-comma"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  set_list = [{
+    name  = "extraArgs"
+    value = ["--zones=a,b"]
+  }]
+}

@@ -1,0 +1,24 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "2.17.0"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "set-type-misspelt"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  set {
+    name  = "image.tag"
+    value = "2"
+    type  = "str"
+  }
+}
