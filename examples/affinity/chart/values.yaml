@@ -1,0 +1,4 @@
+operator:
+  image: example/scaler
+  replicas: 1
+  affinity: {}
