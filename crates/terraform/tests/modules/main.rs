@@ -1,4 +1,5 @@
 //! Configurations in memory, loaded and evaluated through the crate's public interface.
+#![cfg(test)]
 
 mod attributes;
 mod dependencies;
