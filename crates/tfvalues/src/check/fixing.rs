@@ -66,6 +66,9 @@ impl Checker<'_> {
                 fixes.obstacles.push(format!("the fixes for {name} were left out: {cause}"));
             }
         }
+        // What is left was tried and did not hold, so it is not offered again.
+        let left = modules.iter_mut().flat_map(|module| &mut module.report.findings);
+        left.for_each(|finding| finding.fixes.retain(|fix| fix.safety > safety));
         fixes
     }
 

@@ -33,7 +33,7 @@ impl Reporter<'_> {
         // Past the deadline a diff is longer than it could be, but still right.
         let diff =
             TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*before.text, &*after.text);
-        for hunk in diff.unified_diff().context_radius(CONTEXT_LINES).iter_hunks() {
+        for hunk in diff.unified_diff().context_radius(self.context_lines(before)).iter_hunks() {
             patch += &line(CYAN, &hunk.header().to_string());
             for change in hunk.iter_changes() {
                 let shown = change.old_index().map_or_else(|| new.get(change.new_index()?), |at| old.get(at));
@@ -48,5 +48,12 @@ impl Reporter<'_> {
             }
         }
         patch
+    }
+
+    /// Only code that was evaluated has had its secrets hidden, and the lines around an edit may be any code.
+    fn context_lines(&self, file: &SourceFile) -> usize {
+        let text = file.text.to_lowercase();
+        let may_hold_secrets = ["sensitive", "set_wo", "secret"].iter().any(|word| text.contains(word));
+        if may_hold_secrets && !self.show_sensitive { 0 } else { CONTEXT_LINES }
     }
 }

@@ -68,5 +68,17 @@ fn a_fix_for_one_root_may_not_break_another() {
         .file("app/main.tf", &shared);
     let report = check(&project, FIX).json();
     assert_eq!(report["obstacles"][0], "the fixes for a were left out: they would add an error to b");
+    assert!(report["findings"][0]["fix"].is_null(), "a fix that failed is offered again");
     assert_eq!(text(&project, "app/main.tf"), shared);
+}
+
+#[test]
+fn a_diff_shows_no_neighbouring_secret_that_was_never_evaluated() {
+    let diff = |neighbour: &str| {
+        let project = with_chart().file("main.tf", release(0, MISSPELT) + neighbour + PROVIDER);
+        project.run(&["check", "--diff", "--unsafe-fixes"]).stdout
+    };
+    assert!(diff("locals { a = \"plain\" }\n").contains("plain"));
+    let masked = diff("locals { a = sensitive(\"hunter2\") }\n");
+    assert!(masked.contains("runAsUser") && !masked.contains("hunter2"), "{masked}");
 }
