@@ -79,6 +79,10 @@ impl Plan {
 /// The first argument that is not as it was planned.
 fn edited(planned: &Block, written: &Body) -> Option<String> {
     let differs = |attribute: &&Attribute| match planned.argument(attribute.name.as_str()) {
+        // These two are left out when they are neither constant nor refer to anything.
+        None if matches!(attribute.name.as_str(), "count" | "for_each") => {
+            !attribute.value.references().is_empty()
+        }
         None => !UNLISTED.contains(&attribute.name.as_str()),
         Some(expression) => !expression.is_blocks() && !is_same(expression, attribute),
     };

@@ -28,8 +28,10 @@ impl Inquiry {
         let (Some(plan), Some(name)) = (self.plan.as_deref(), &cause.attribute) else { return Vec::new() };
         let block = address::without_keys(&cause.subject);
         let argument = plan.outline.blocks.get(&block).and_then(|it| it.argument(name));
-        let reach =
+        let mut reach =
             reach(plan, &scope(&block), argument.map(|it| it.references()).unwrap_or_default(), false);
+        // A `dynamic` block is no more in the outline than a local is.
+        reach.lost_in.extend(argument.is_none().then(|| scope(&block)));
         let others = || plan.unknown_reads().iter().filter(|(other, _)| **other != block);
         let is_near = |other: &str| {
             reach.blocks.contains(other) || reach.lost_in.iter().any(|it| other.starts_with(it))
@@ -38,7 +40,7 @@ impl Inquiry {
         let is_any = !reach.lost_in.is_empty() && !others().any(|(other, _)| is_near(other));
         let mut causes = Vec::new();
         for (other, reads) in others().filter(|(other, _)| is_any || is_near(other)) {
-            let doubt = if reach.blocks.contains(other) { "" } else { ", perhaps through a local" };
+            let doubt = if reach.blocks.contains(other) { "" } else { ", perhaps" };
             let tie = Hop::new(format!("{}{doubt}", tie.text), tie.span);
             let kinship = |read: &Cause| address::shared_keys(&read.subject, &cause.subject);
             let closest = reads.iter().map(kinship).max();

@@ -116,8 +116,10 @@ impl Expression<'_> {
         self.0.get().starts_with('[') || !self.members().keys().all(is_plain)
     }
 
+    /// From a `.tf.json` file the plan takes templates and comments literally, so those are no constants.
     pub fn constant(&self) -> Option<Node> {
-        Some(tree::decode(Some(self.members().get("constant_value")?)))
+        let raw = *self.members().get("constant_value")?;
+        ["${", "%{", "\"//\""].iter().all(|sign| !raw.get().contains(sign)).then(|| tree::decode(Some(raw)))
     }
 
     /// Each reference in full, and then each shorter form of it.
