@@ -42,6 +42,8 @@ pub(crate) enum Remedy {
     WrapInList { argument: &'static str },
     /// This literal text, a key or a value, should read `meant`.
     Respell { written: Text, meant: String },
+    /// This argument, or member of a set, should have the name `meant`.
+    Rename { written: Text, meant: &'static str },
     /// The release's blocks should be provider 3's attributes.
     Provider3Syntax,
     /// So should those of its `provider` block.

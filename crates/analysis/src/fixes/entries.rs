@@ -42,10 +42,12 @@ pub(super) fn indented(sources: &Sources, splice: Span, width: usize) -> Option<
 }
 
 pub(super) fn quoted(sources: &Sources, splice: Span) -> Option<Proposal> {
-    Some(Proposal::new(
-        "wrap it in `jsonencode`",
-        Document::at(sources, splice)?.wrapping(splice, "jsonencode(", ")"),
-    ))
+    let document = Document::at(sources, splice)?;
+    let edits = match document.text(splice).starts_with("yamlencode(") {
+        true => vec![Edit::replace(splice.part(0.."yaml".len()), "json")],
+        false => document.wrapping(splice, "jsonencode(", ")"),
+    };
+    Some(Proposal::new("use `jsonencode`", edits))
 }
 
 pub(super) fn with_revision(release: &Release) -> Option<Proposal> {

@@ -103,6 +103,7 @@ fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
         Remedy::WrapInList { argument } => one(entries::listed(release, argument)),
         Remedy::AddRevision => one(entries::with_revision(release)),
         Remedy::Respell { written, meant } => scalars::respelt(release.sources, written, meant),
+        Remedy::Rename { written, meant } => scalars::respelt(release.sources, written, meant),
         Remedy::Provider3Syntax => one(provider3::of_release(release)),
         Remedy::Provider3Configuration => one(provider3::of_provider(release)),
     }

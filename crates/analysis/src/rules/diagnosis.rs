@@ -74,7 +74,14 @@ impl Diagnosis<'_> {
             if let Some(cure) = cure {
                 symptoms.retain(|other| cure.shows(other));
             }
-            findings.push(finding);
+            // One bad name may be refused in several fields.
+            let is_told = |told: &Finding| {
+                told.diagnostic.rule == symptom.rule
+                    && told.diagnostic.label.span == finding.diagnostic.label.span
+            };
+            if self.blamed_path(symptom).is_none() || !findings.iter().any(is_told) {
+                findings.push(finding);
+            }
         }
         for tried in suspects {
             if let Some(finding) =

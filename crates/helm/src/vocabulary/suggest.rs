@@ -74,6 +74,15 @@ impl Stray<'_> {
         self.parent.keys().filter(is_alias).map(|alias| self.renamed(alias, Slip::Alias))
     }
 
+    /// A level inside a section that the chart does without: `database.host` for `database.external.host`.
+    /// A switch is never hoisted, since it would then switch the whole section.
+    fn hoisted(&self) -> Option<Suggestion> {
+        let mut members = self.node.as_map()?.iter().filter(|_| self.path.0.len() > 1);
+        let (key, _) =
+            members.find(|(key, node)| node.as_bool().is_none() && self.parent.has(key.as_str()))?;
+        Some(Suggestion { from: self.path.key(key.as_str()), ..self.renamed(key.as_str(), Slip::Moved) })
+    }
+
     /// A sibling that says the same in more or fewer words: `replicaCount` for `replicas`.
     fn reworded(&self) -> Option<Suggestion> {
         let written = self.key.to_lowercase();
@@ -156,7 +165,7 @@ impl<'a> Suggester<'a> {
         let members = stray.node.as_map().into_iter().flat_map(|map| map.iter()).take(MAX_SUGGESTIONS);
         let best = members
             .filter_map(|(key, node)| self.moves(&stray.path.key(key.as_str()), node).into_iter().next());
-        best.filter(is_near).collect()
+        best.filter(is_near).chain(stray.hoisted()).collect()
     }
 
     /// The innermost chart whose values hold `path`.

@@ -144,8 +144,12 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
     }
     let mark = entry.text.mark_of(error.offset..error.offset + 1);
     let is_at_fault = |range: &std::ops::Range<usize>| {
-        let is_one_line = entry.text.as_str().get(range.clone()).is_some_and(|value| !value.contains('\n'));
-        is_one_line && [error.offset, error.context_offset].iter().any(|at| range.contains(at))
+        let is_after_key = entry
+            .text
+            .as_str()
+            .get(..range.start)
+            .is_some_and(|lead| !lead.trim_end_matches(' ').ends_with('\n'));
+        is_after_key && [error.offset, error.context_offset].iter().any(|at| range.contains(at))
     };
     let mut at_fault = suspects::splices(&entry.text).into_iter().filter(|(_, range)| is_at_fault(range));
     if let Some((splice, values)) =
@@ -153,9 +157,9 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
     {
         let diagnostic = diagnostic
             .at(splice, "this holds YAML's own punctuation")
-            .help("wrap it in `jsonencode`, which quotes it");
+            .help("interpolate it through `jsonencode`, whose output is YAML on one line");
         let diagnostic = blame::with_trace(release.sources, diagnostic, &mark, Span::NONE);
-        return about(diagnostic, &mark).safely(Remedy::Quote { splice }).giving(values);
+        return about(diagnostic, &mark).perhaps(Remedy::Quote { splice }).giving(values);
     }
     let (sources, place) = (release.sources, entry_span(release, entry.index, &mark));
     let diagnostic =

@@ -4,10 +4,10 @@ mod entries;
 mod sets;
 mod syntax;
 
-use tfvalues_source::{Diagnostic, Mark, Rule, Severity, rule};
+use tfvalues_source::{Diagnostic, Mark, Rule, Severity, nearest, rule};
 
 pub(crate) use self::syntax::find as syntax_faults;
-use crate::finding::Finding;
+use crate::finding::{Finding, Remedy};
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};
 
@@ -28,9 +28,28 @@ rule! {
 pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         syntax::find(release).into_iter().chain(syntax::of_provider(release)).collect();
+    findings.extend(misspelt_arguments(release));
     entries::find(release, &mut findings);
     sets::find(release, tried, &mut findings);
     findings
+}
+
+/// We keep no list of all the provider's arguments, but none of the others is spelt nearly like these.
+fn misspelt_arguments<'a>(release: &'a Release) -> impl Iterator<Item = Finding> + 'a {
+    const CARRIERS: [&str; 4] = ["values", "set", "set_list", "set_sensitive"];
+    let body = &release.block.body;
+    let names = body
+        .attributes
+        .iter()
+        .map(|attribute| &attribute.name)
+        .chain(body.blocks.iter().map(|block| &block.kind));
+    names.filter_map(|name| {
+        let meant = nearest(name.as_str(), CARRIERS)?;
+        let diagnostic =
+            Diagnostic::new(&ARGUMENT_TYPE, format!("a release has no argument `{}`", name.as_str()));
+        let finding = Finding::of_source(diagnostic.at(name.span, "").help(format!("write `{meant}`")));
+        Some(finding.perhaps(Remedy::Rename { written: name.to_text(), meant }))
+    })
 }
 
 /// A finding about a value, which proves no error if that value is a guess.

@@ -2,7 +2,8 @@
 
 use tfvalues_data::{Node, Value};
 use tfvalues_helm::strvals::{self, ErrorKind};
-use tfvalues_source::{Diagnostic, Rule, Severity, Text, rule, text};
+use tfvalues_source::{Diagnostic, Rule, Severity, Text, nearest, rule, text};
+use tfvalues_terraform::Form;
 
 use super::{ARGUMENT_TYPE, about};
 use crate::blame::{self, first_line};
@@ -37,6 +38,10 @@ pub(super) fn find(release: &Release, tried: Tried, findings: &mut Vec<Finding>)
             .extend(release.arguments.get(kind.argument()).and_then(|sets| misshapen(release, kind, sets)));
     }
     for applied in &release.values.sets {
+        if let Some(finding) = stray_member(release, applied) {
+            findings.push(finding);
+            continue;
+        }
         let refused = || applied.report.error.as_ref().map(|error| of_error(release, applied, error, tried));
         findings.extend(mistyped(release, applied).or_else(refused).or_else(|| of_literal(release, applied)));
     }
@@ -68,6 +73,22 @@ fn misshapen(release: &Release, kind: SetKind, sets: &Node) -> Option<Finding> {
         item.own_unknown().is_none() && !item.is_null() && item.get("name").is_none_or(Node::is_null)
     })?;
     Some(refuse(item, format!("each entry of `{name}` needs a `name`")))
+}
+
+/// Provider 2 refuses a member that a set does not have. Provider 3 takes an object, whose conversion drops it.
+fn stray_member(release: &Release, applied: &AppliedSet) -> Option<Finding> {
+    let (set, argument) = (&applied.set, applied.set.kind.argument());
+    let members = if set.kind == SetKind::List { &["name", "value"][..] } else { &["name", "value", "type"] };
+    let item = release.arguments.get(argument)?.as_list()?.get(set.position)?;
+    let (stray, _) = item.as_map()?.iter().find(|(key, _)| !members.contains(&key.as_str()))?;
+    let meant = nearest(stray.as_str(), members.iter().copied());
+    let is_block = release.forms.contains(&(argument, Form::Blocks));
+    let diagnostic = Diagnostic::new(&ARGUMENT_TYPE, text!["`", argument, "` has no `", stray, "`"])
+        .at(stray.mark().origin.blame(), if is_block { "" } else { "this is dropped" })
+        .help(meant.map_or("remove it".to_owned(), |meant| format!("write `{meant}`")))
+        .at_most(if is_block { Severity::Error } else { Severity::Warning });
+    let remedy = meant.map(|meant| Remedy::Rename { written: stray.clone(), meant });
+    (is_block || meant.is_some()).then(|| about(diagnostic, &stray.mark()).perhaps(remedy))
 }
 
 fn mistyped(release: &Release, applied: &AppliedSet) -> Option<Finding> {
@@ -158,7 +179,7 @@ fn of_error(release: &Release, applied: &AppliedSet, error: &strvals::Error, tri
         ),
         (None, _) => (
             of_rule(&SET_SYNTAX, text!["Helm cannot parse the value of `", &set.name, "`"])
-                .help("pass it through `values`, where nothing needs escaping"),
+                .help("escape the `{` and each comma with a backslash"),
             "a value that starts with `{` is read as a list",
         ),
     };

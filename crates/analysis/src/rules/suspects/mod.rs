@@ -6,6 +6,7 @@
 mod nulls;
 mod overrides;
 mod retyped;
+mod set_names;
 mod sets;
 mod unread;
 mod yaml_text;
@@ -21,8 +22,15 @@ use crate::finding::Finding;
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};
 
-pub(super) static RULES: &[&[&Rule]] =
-    &[yaml_text::RULES, sets::RULES, retyped::RULES, nulls::RULES, overrides::RULES, unread::RULES];
+pub(super) static RULES: &[&[&Rule]] = &[
+    yaml_text::RULES,
+    sets::RULES,
+    set_names::RULES,
+    retyped::RULES,
+    nulls::RULES,
+    overrides::RULES,
+    unread::RULES,
+];
 
 pub(super) struct Suspect {
     /// How it is reported if it does harm in silence.
@@ -78,7 +86,8 @@ pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<S
     let mut suspects = Vec::new();
     let outcome = tried.map(|(_, outcome)| outcome);
     yaml_text::find(release, &mut suspects);
-    sets::find(release, outcome, &mut suspects);
+    sets::find(release, &mut suspects);
+    set_names::find(release, outcome, &mut suspects);
     retyped::find(release, outcome, &mut suspects);
     overrides::find(release, &mut suspects);
     if let Some((bench, outcome)) = tried {

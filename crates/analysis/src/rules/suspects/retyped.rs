@@ -119,7 +119,7 @@ fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
 fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node>) -> Option<Suspect> {
     let text = node.as_str()?;
     let change = node.mark.origin.changes().map(|(change, _)| change).find_map(|change| match change {
-        Change::Unified { .. } => Some("give both sides the same attributes, so that each keeps its type"),
+        Change::Unified { .. } => Some("let each member keep its type: the same attributes in both results of a conditional, or `object` for `map(any)`"),
         Change::Constrained { was_bool: true } => Some("declare it with a type that keeps booleans"),
         _ => None,
     });

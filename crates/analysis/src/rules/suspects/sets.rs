@@ -1,17 +1,16 @@
 //! Values that Helm's `--set` parser accepts, and changes.
 
 use tfvalues_data::{Node, Value};
-use tfvalues_source::{Diagnostic, KeyPath, Rule, Segment, Severity, Text, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Rule, Severity, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
 use crate::provider::{AppliedSet, Major, SetKind};
 use crate::release::Release;
 use crate::rules::intent::{self, SET_STRUCTURE, SET_VALUE_SPLIT};
-use crate::trial::Outcome;
 use crate::{quote, tree};
 
-pub(super) static RULES: &[&Rule] = &[&SET_BACKSLASH, &SET_EMPTY, &SET_REPLACES_LIST];
+pub(super) static RULES: &[&Rule] = &[&SET_BACKSLASH, &SET_EMPTY, &SET_LITERAL];
 
 rule! {
     /// Helm drops a backslash from the value of a `set`.
@@ -24,20 +23,21 @@ rule! {
     /// ```
     SET_BACKSLASH = Warning("set-backslash");
 
-    /// A `set` that was meant to give nothing gives an empty string.
+    /// A `set` turns nothing into an empty string, or an empty string into nothing.
     ///
     /// In provider 3, `value = null` becomes `""` and overrides the chart's default; the string `"null"` is
     /// what deletes it. An empty `set_list`, and the value `"{}"`, become a list with one empty string.
+    /// Provider 2 drops the empty strings of a `set_list`.
     SET_EMPTY = Warning("set-empty");
 
-    /// A `set` with an index replaces the chart's whole default list.
+    /// The value of a `set` with the type `"literal"` is read as YAML, and loses something.
     ///
-    /// `hosts[0].host` edits the lists that `values` gives, but the chart's defaults come in later. The other
-    /// items, and this item's other fields, are gone unless they are given too.
-    SET_REPLACES_LIST = Warning("set-replaces-list");
+    /// It is not Helm's `--set-literal`: the provider parses `name: value`, so ` #` starts a comment. Pass such
+    /// a value through `values`.
+    SET_LITERAL = Warning("set-literal");
 }
 
-pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
+pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
     for applied in release.values.sets.iter().filter(|applied| !applied.is_refused()) {
         let Some(path) = &applied.path else { continue };
         let is_final = release.values.sets.iter().rfind(|other| other.path == applied.path);
@@ -47,12 +47,11 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
         match misread_json(release, applied, path).filter(|_| applied.value.as_str() != "{}") {
             Some(readings) => suspects.extend(readings),
             None => suspects.extend(
-                [emptied, split, lost_backslash].iter().find_map(|rule| rule(release, applied, path)),
+                [emptied, split, lost_backslash, reparsed, lost_item]
+                    .iter()
+                    .find_map(|rule| rule(release, applied, path)),
             ),
         }
-        let replaced = outcome.and_then(|outcome| replaced_list(release, applied, path, outcome));
-        let is_new = |new: &Suspect| suspects.iter().all(|held| held.path != new.path);
-        suspects.extend(replaced.filter(is_new));
     }
 }
 
@@ -166,37 +165,37 @@ fn lost_backslash(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Op
     ))
 }
 
-fn replaced_list(
-    release: &Release,
-    applied: &AppliedSet,
-    path: &KeyPath,
-    outcome: &Outcome,
-) -> Option<Suspect> {
-    let values = &release.values.tree;
-    let depth = path.0.iter().position(|segment| matches!(segment, Segment::Index(_)))?;
-    let list = KeyPath(path.0[..depth].to_vec());
-    let mut entries = release.values.entries.iter().filter_map(|entry| entry.decoded.as_ref().ok());
-    if entries.any(|document| document.root.at(&list).is_some()) {
-        return None;
-    }
-    let (given, defaults) = (values.at(&list)?, outcome.default_at(&list)?.as_list()?);
-    let filled = |(index, item): (usize, &Node)| match defaults.get(index) {
-        Some(default) if item.is_null() => default.clone(),
-        Some(default) if item.get("name").is_none() => tree::merged(default, item),
-        _ => item.clone(),
+fn reparsed(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let (values, given) = (&release.values.tree, applied.value.known()?);
+    let arrives = values
+        .at(path)
+        .filter(|_| applied.set.is_literal() && (given.starts_with('#') || given.contains(" #")))?;
+    let diagnostic = Diagnostic::new(
+        &SET_LITERAL,
+        text![quote::path(values, path), " arrives as ", quote::value(arrives)],
+    )
+    .help("pass it through `values`");
+    let finding = at_set(release, applied, diagnostic, "the provider reads this as YAML");
+    let remedy = Remedy::Value { path: path.clone(), meant: Node::string(&applied.value) };
+    (!arrives.as_str().is_some_and(|kept| kept.contains('#')))
+        .then(|| Suspect::new(release, finding.perhaps(remedy), path, Harm::Certain))
+}
+
+/// Provider 2 drops the empty strings of a `set_list`, and both read the item "null" as null.
+fn lost_item(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let (values, given) = (&release.values.tree, &applied.set.given);
+    let is_lost = |item: &&str| {
+        item.eq_ignore_ascii_case("null") || (item.is_empty() && release.major == Some(Major::V2))
     };
-    let meant =
-        Node::new(Value::List(given.as_list()?.iter().enumerate().map(filled).collect()), given.mark.clone());
-    if quote::same(&meant, given) {
-        return None;
-    }
-    let name: Text = quote::path(values, &list);
-    let diagnostic =
-        Diagnostic::new(&SET_REPLACES_LIST, text!["this replaces the chart's whole default for ", name])
-            .at(applied.set.name.mark().origin.blame(), "the list starts empty here")
-            .note(text!["the default was ", quote::value(outcome.default_at(&list)?)])
-            .help("give the other fields too, or the whole list through `values`");
-    let finding = Finding::new(diagnostic, &applied.set.name.mark())
-        .perhaps(Remedy::Value { path: list.clone(), meant });
-    Some(Suspect::new(release, finding, &list, Harm::Possible))
+    given.as_list()?.iter().filter_map(Node::as_str).find(is_lost)?;
+    let message =
+        text![quote::path(values, path), " loses an item, and arrives as ", quote::value(values.at(path)?)];
+    let diagnostic = Diagnostic::new(&SET_EMPTY, message).help("pass the list through `values`");
+    let finding = at_set(release, applied, diagnostic, "`set_list` does not carry this as it is");
+    Some(Suspect::new(
+        release,
+        finding.perhaps(Remedy::Value { path: path.clone(), meant: given.clone() }),
+        path,
+        Harm::Possible,
+    ))
 }

@@ -13,6 +13,7 @@ use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
 use crate::provider::{self, Entry};
 use crate::release::Release;
+use crate::rules::intent;
 use crate::{quote, tree};
 
 pub(super) static RULES: &[&Rule] = &[&DUPLICATE_KEY, &EXTRA_DOCUMENT, &FRAGMENT_INDENT, &CUT_BY_COMMENT];
@@ -145,10 +146,14 @@ fn of_comment(release: &Release, entry: &Entry, (splice, range): Splice) -> Opti
     Some(Suspect::new(release, finding.perhaps(Remedy::Quote { splice }).giving(meant), &path, Harm::Likely))
 }
 
-/// The values if a range of an entry were a quoted string, provided that the entry then parses.
+/// The values if a range of an entry were JSON, which is YAML on one line, provided that the entry then parses.
+/// It is the JSON of a string, or of the structure that `yamlencode` was given.
 pub(crate) fn with_quoted(release: &Release, entry: &Entry, range: Range<usize>) -> Option<Node> {
-    let (text, quoted) =
-        (&entry.text, json::encode(&Node::string(entry.text.slice(range.clone())), Style::Raw));
+    let (text, part) = (&entry.text, entry.text.slice(range.clone()));
+    let is_encoded =
+        part.mark().origin.steps().iter().any(|step| matches!(step.kind, StepKind::Function("yamlencode")));
+    let structure = is_encoded.then(|| intent::decoded(&part)).flatten();
+    let quoted = json::encode(&structure.unwrap_or_else(|| Node::string(part)), Style::Raw);
     with_text(release, entry, text![text.slice(0..range.start), quoted, text.slice(range.end..text.len())])
 }
 
