@@ -1,4 +1,4 @@
-# The operator must stay off spot nodes. This looks right, plans cleanly, and fails at apply.
+# The operator must stay off spot nodes. All three tries plan cleanly, and none of them works.
 
 provider "helm" {}
 
@@ -14,12 +14,23 @@ locals {
   }
 }
 
-resource "helm_release" "scaler" {
-  name  = "scaler"
+resource "helm_release" "as_json" {
+  name  = "json"
   chart = "${path.module}/chart"
 
-  set = [{
-    name  = "operator.affinity"
-    value = jsonencode(local.stable_nodes)
-  }]
+  set = [{ name = "operator.affinity", value = jsonencode(local.stable_nodes) }]
+}
+
+resource "helm_release" "as_yaml" {
+  name  = "yaml"
+  chart = "${path.module}/chart"
+
+  set = [{ name = "operator.affinity", value = yamlencode(local.stable_nodes) }]
+}
+
+resource "helm_release" "as_values" {
+  name  = "values"
+  chart = "${path.module}/chart"
+
+  values = [yamlencode({ operator = { affinity = local.stable_nodes } })]
 }
