@@ -22,7 +22,7 @@ struct Place<'a> {
     node: Option<&'a Node>,
     /// What is above it is unknown or of the wrong type, so that having no node says nothing.
     is_out_of_sight: bool,
-    /// Any problem here is a guess: it lies in an open map, or in an object that may not be made.
+    /// Any problem here is a guess: it lies in an open map, or guesses are being trusted.
     is_guess: bool,
     definition: Type,
     member: Option<&'static Member>,
@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
             parent: None,
             node: Some(node),
             is_out_of_sight: false,
-            is_guess: false,
+            is_guess: report.trusts_guesses,
             definition: Type::Any,
             member: None,
             worst: Outcome::Refused,
@@ -52,10 +52,6 @@ impl<'a> Field<'a> {
 
     pub fn typed(&self, definition: Type) -> Field<'a> {
         Field(Rc::new(Place { definition, ..(*self.0).clone() }))
-    }
-
-    pub fn guessed(&self) -> Field<'a> {
-        Field(Rc::new(Place { is_guess: true, ..(*self.0).clone() }))
     }
 
     /// This place with another value in it.
@@ -252,6 +248,14 @@ impl<'a> Field<'a> {
             .collect();
         segments.reverse();
         KeyPath(segments)
+    }
+
+    /// Whether this, or what holds its place, is a `null`, `""`, `[]` or `{}` that the user wrote.
+    /// No template can have left anything out of that.
+    pub fn is_written_empty(&self) -> bool {
+        let Some(node) = self.node() else { return self.parent().is_some_and(Field::is_written_empty) };
+        let is_empty_map = node.as_map().is_some_and(|map| map.entries.is_empty());
+        (self.is_blank() || is_empty_map) && node.mark.span().is_supplied()
     }
 
     fn mark(&self) -> Mark {

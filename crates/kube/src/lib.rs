@@ -38,9 +38,20 @@ pub struct Validation {
 
 /// Checks one document of a manifest, read with `Dialect::Kubernetes`. An empty document is fine.
 pub fn validate(object: &Node, target: Target, crds: &Crds) -> Validation {
-    let report = Report::new(target);
-    let unchecked = check_object(&Field::root(object, &report), crds).err();
-    Validation { problems: report.finish(), unchecked }
+    let pass = |trusts_guesses| {
+        let report = Report::new(target, trusts_guesses);
+        let unchecked = check_object(&Field::root(object, &report), crds).err();
+        Validation { problems: report.finish(), unchecked }
+    };
+    let Validation { mut problems, mut unchecked } = pass(false);
+    // Whatever shows only once guesses are taken as known is a guess, whichever fields it involves.
+    if object.any(&|node| node.mark.guess) {
+        let mut guessed = pass(true);
+        guessed.problems.retain(|guess| !problems.iter().any(|proved| proved.path == guess.path));
+        problems.extend(guessed.problems);
+        unchecked = guessed.unchecked;
+    }
+    Validation { problems, unchecked }
 }
 
 fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
@@ -50,8 +61,7 @@ fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
     if object.map().is_none() {
         return shape::check_document(object);
     }
-    let is_guess = |key| object.get(key).node().is_some_and(|node| node.mark.guess);
-    let object = &if is_guess("apiVersion") || is_guess("kind") { object.guessed() } else { object.clone() };
+
     let (api_version, kind) = (object.get("apiVersion"), object.get("kind"));
     for field in [&api_version, &kind] {
         shape::check(&field.required(), Type::String);

@@ -9,7 +9,7 @@ pub struct Problem {
     /// The field at fault, from the document's root. It need not exist.
     pub path: KeyPath,
     /// The mark of the key if `in_key`, else of the value, or of the nearest thing above a missing one.
-    /// It is a guess too in an open map, and in an object whose `apiVersion` or `kind` is one.
+    /// It is a guess too in an open map, and if the fault needs any other field that is one.
     pub mark: Mark,
     pub in_key: bool,
     /// Other fields that the fault lies between, such as the limit that a request exceeds.

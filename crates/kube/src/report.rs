@@ -13,6 +13,8 @@ const MAX_PROBLEMS: usize = 1_000;
 
 pub(crate) struct Report {
     pub target: Target,
+    /// Values that rest on a guess are taken as known, and every problem is marked as a guess.
+    pub trusts_guesses: bool,
     entries: RefCell<Vec<Entry>>,
 }
 
@@ -23,8 +25,8 @@ struct Entry {
 }
 
 impl Report {
-    pub fn new(target: Target) -> Report {
-        Report { target, entries: RefCell::default() }
+    pub fn new(target: Target, trusts_guesses: bool) -> Report {
+        Report { target, trusts_guesses, entries: RefCell::default() }
     }
 
     /// Whether `check` finds anything. What it finds is not reported.
@@ -51,7 +53,8 @@ impl Report {
                     stray.message =
                         text![&stray.message, ", and then miss `", path.last_key().unwrap_or_default(), "`"];
                     stray.outcome = problem.outcome;
-                    stray.rests_on_absence = true;
+                    // The user's own key stands where the missing one should, whatever a template left out.
+                    stray.rests_on_absence = problem.rests_on_absence && !stray.mark.span().is_supplied();
                 }
                 None => problems.push(problem),
             }
@@ -117,7 +120,7 @@ impl<'f, 'a> Draft<'f, 'a> {
     }
 
     pub fn by_absence(mut self) -> Self {
-        self.problem.rests_on_absence = true;
+        self.problem.rests_on_absence = !self.field.is_written_empty();
         self
     }
 

@@ -162,3 +162,20 @@ fn an_object_made_on_a_guess_is_checked_as_one() {
     let guessed = Text::from(pod("imagePullPolicy: always", "")).within(&Mark { guess: true, ..Mark::NONE });
     assert!(only_problem(guessed).mark.guess);
 }
+
+#[test]
+fn a_fault_that_needs_a_guessed_field_is_a_guess() {
+    let kind = Text::from("ClusterIP").within(&Mark { guess: true, ..Mark::NONE });
+    let start = "{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80, nodePort: 30080}], type: ";
+    assert!(only_problem(text![start, kind, "}}"]).mark.guess);
+}
+
+#[test]
+fn a_null_or_a_slip_that_the_user_wrote_is_no_absence() {
+    for (kind, rests_on_absence) in [(FileKind::Config, false), (FileKind::Chart, true)] {
+        for container in ["env: [null]", "env: [{names: A}]"] {
+            let manifest = Sources::new().add("pod.yaml", kind, pod(container, "").as_str());
+            assert_eq!(only_problem(Text::of_file(&manifest)).rests_on_absence, rests_on_absence);
+        }
+    }
+}
