@@ -9,7 +9,7 @@ use tfvalues_kube::Crds;
 use tfvalues_source::{Diagnostic, Safety, Severity, Unknown};
 use tfvalues_terraform::{Instance, Status as Existence};
 
-use crate::charts::{self, Found, Provenance};
+use crate::charts::{self, Clearance, Found, Provenance};
 use crate::finding::Finding;
 use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY, Report, Status};
@@ -38,10 +38,11 @@ impl Session {
 impl Root<'_> {
     pub(crate) fn check(&self) -> Report {
         let instances = self.evaluator.instances(RELEASE_TYPES);
+        let clearance = self.prefetch_charts(&instances);
 
         let mut crds = self.target.cluster.crds.clone();
         let mut checked: Vec<Checked> =
-            instances.iter().map(|instance| self.check_release(instance, &crds)).collect();
+            instances.iter().map(|instance| self.check_release(instance, &crds, &clearance)).collect();
         let manifests = manifests::read(self);
 
         manifests.iter().filter_map(|manifest| manifest.object.as_ref()).for_each(|object| crds.add(object));
@@ -50,7 +51,7 @@ impl Root<'_> {
         for (instance, release) in instances.iter().zip(&mut checked) {
             let lacks_crds = release.coverage.gaps.iter().any(|gap| gap.remedy == SUPPLY_CRDS);
             if lacks_crds && instances.len() + manifests.len() > 1 {
-                *release = self.check_release(instance, &crds);
+                *release = self.check_release(instance, &crds, &clearance);
             }
         }
         self.excuse_shared_keys(&instances, &mut checked);
@@ -115,7 +116,7 @@ impl Root<'_> {
         report
     }
 
-    fn check_release(&self, instance: &Instance<'_>, crds: &Crds) -> Checked {
+    fn check_release(&self, instance: &Instance<'_>, crds: &Crds, clearance: &Clearance) -> Checked {
         if let Some(coverage) = off(instance) {
             return Checked {
                 findings: self.syntax_faults(instance),
@@ -125,7 +126,12 @@ impl Root<'_> {
             };
         }
         let release = self.release(instance);
-        let found = self.session.charts.find(&self.target.directory, &release.address, &release.arguments);
+        let found = self.session.charts.find(
+            &self.target.directory,
+            &release.address,
+            &release.arguments,
+            &clearance,
+        );
         let mut findings =
             charts::findings(&release, found.as_ref(), self.evaluator.configuration().is_root());
         let (mut gaps, mut installed) = (value_gaps(&release), Crds::new());

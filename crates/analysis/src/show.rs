@@ -1,11 +1,14 @@
 //! What each release passes to Helm, and what Helm makes of it.
 
+use std::cell::LazyCell;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use tfvalues_data::Node;
 use tfvalues_helm::{Manifest, Rendering};
 use tfvalues_source::{Diagnostic, Mark, Unknown};
 
+use crate::charts::Clearance;
 use crate::check::{off, rendering_gaps, value_gaps};
 use crate::provider::Arguments;
 use crate::release::RELEASE_TYPES;
@@ -53,10 +56,12 @@ impl Session {
     pub fn show(&self, target: &Target, with_objects: bool) -> Shown {
         let root = self.open(target);
         let (mut report, mut releases) = (Report::default(), Vec::new());
-        for instance in root.evaluator.instances(RELEASE_TYPES) {
+        let instances = root.evaluator.instances(RELEASE_TYPES);
+        let clearance = with_objects.then(|| root.prefetch_charts(&instances));
+        for instance in instances {
             releases.push(match off(&instance) {
                 Some(coverage) => ShownRelease::absent(coverage),
-                None => root.show(&instance, with_objects, &mut report.findings),
+                None => root.show(&instance, clearance.as_ref(), &mut report.findings),
             });
         }
         let report = root.finish(report);
@@ -66,7 +71,22 @@ impl Session {
 
     /// Renders the release at `address` with any arguments and values, such as those it had before a plan.
     pub fn render(&self, target: &Target, address: &str, arguments: &Arguments, values: &Node) -> Rendered {
-        match self.charts.find(&target.directory, address, arguments) {
+        let clearance = LazyCell::new(|| {
+            let root = self.open(target);
+            root.clearance(&root.evaluator.instances(RELEASE_TYPES))
+        });
+        self.render_with(target, address, arguments, values, &clearance)
+    }
+
+    fn render_with(
+        &self,
+        target: &Target,
+        address: &str,
+        arguments: &Arguments,
+        values: &Node,
+        clearance: &dyn Deref<Target = Clearance>,
+    ) -> Rendered {
+        match self.charts.find(&target.directory, address, arguments, clearance) {
             Ok(found) => Bench::new(&found.chart, arguments, &target.cluster, &target.cluster.crds)
                 .render(values)
                 .into(),
@@ -76,16 +96,24 @@ impl Session {
 }
 
 impl Root<'_> {
+    /// With a clearance, it also renders the chart.
     fn show(
         &self,
         instance: &tfvalues_terraform::Instance<'_>,
-        with_objects: bool,
+        clearance: Option<&Clearance>,
         findings: &mut Vec<Diagnostic>,
     ) -> ShownRelease {
         let release = self.release(instance);
-        let render =
-            || self.session.render(self.target, &release.address, &release.arguments, &release.values.tree);
-        let Rendered { objects, gaps, .. } = with_objects.then(render).unwrap_or_default();
+        let render = |clearance: &Clearance| {
+            self.session.render_with(
+                self.target,
+                &release.address,
+                &release.arguments,
+                &release.values.tree,
+                &clearance,
+            )
+        };
+        let Rendered { objects, gaps, .. } = clearance.map(render).unwrap_or_default();
         let refusals = rules::refusals_of(&release).into_iter();
         findings.extend(
             refusals.map(|finding| self.weighed(instance, finding, tfvalues_source::Severity::Error)),

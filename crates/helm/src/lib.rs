@@ -5,6 +5,7 @@
 
 mod capabilities;
 mod chart;
+pub mod download;
 mod glob;
 mod listing;
 mod merge;

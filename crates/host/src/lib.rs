@@ -2,10 +2,12 @@
 
 mod discovery;
 mod disk;
+mod download;
 mod terraform;
 mod write;
 
 pub use discovery::{DiscoveryError, folders_with};
 pub use disk::Disk;
+pub use download::Downloads;
 pub use terraform::{Planned, Terraform, TerraformError};
 pub use write::{Rewrite, WriteError, rewrite, write};

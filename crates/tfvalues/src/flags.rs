@@ -71,7 +71,7 @@ impl StateFlag {
 
 #[derive(Clone, Debug, Default, Args)]
 pub struct ChartFlags {
-    /// Download nothing
+    /// Download nothing; charts that are in the cache are still used
     #[arg(long, help_heading = "Charts")]
     pub offline: bool,
 

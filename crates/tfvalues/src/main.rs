@@ -11,6 +11,7 @@ mod panics;
 mod paths;
 mod plan_file;
 mod plan_log;
+mod remote_chart;
 mod report;
 mod rules;
 mod setup;

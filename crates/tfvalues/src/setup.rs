@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tfvalues_analysis::{ChartOptions, Cluster, ClusterOptions, Session, Target};
 use tfvalues_data::{Node, json};
 use tfvalues_expr::Value;
+use tfvalues_host::Downloads;
 use tfvalues_plan::Plan;
 use tfvalues_source::{FileKind, Span, Text};
 use tfvalues_terraform::Facts;
@@ -95,6 +96,8 @@ impl Setup {
         let charts = ChartOptions {
             use_charts: [&flags.use_chart[..], &config.use_chart].concat(),
             mirrors: [&flags.chart_mirror[..], &config.chart_mirror].concat(),
+            downloader: Some(Arc::new(Downloads::new(context.world.clone(), context.sources.clone()))),
+            offline: flags.offline,
         };
         Session::new(context.world.clone(), context.sources.clone(), charts)
     }

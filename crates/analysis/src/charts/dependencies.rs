@@ -1,11 +1,14 @@
 //! Supplies the dependencies that a chart's `charts/` folder lacks, in memory.
 
+use tfvalues_data::yaml::{self, Dialect};
+use tfvalues_helm::download::Request;
 use tfvalues_helm::{Chart, Dependency};
 use tfvalues_source::{Diagnostic, Severity, Span, normalize, rule};
 
-use super::{Charts, Found, Missing, Provenance, Wanted};
+use super::{Charts, Found, Missing, Provenance, Search};
 use crate::finding::Finding;
 use crate::release::Release;
+use crate::report::{Gap, MEND_ERRORS};
 
 rule! {
     /// A local chart lists a dependency that is not in its `charts/` folder.
@@ -17,26 +20,35 @@ rule! {
 
 /// `file://` dependencies can lead in a circle.
 const MAX_DEPTH: usize = 8;
+const MAX_LOCK_BYTES: usize = 1 << 20;
 
 impl Charts {
-    pub(super) fn with_dependencies(&self, found: Found, depth: usize) -> Result<Found, Missing> {
+    pub(super) fn with_dependencies(
+        &self,
+        found: Found,
+        search: &Search,
+        depth: usize,
+    ) -> Result<Found, Missing> {
         let Found { chart, mut provenance, .. } = found;
         let missing = chart.missing_dependencies();
         let name_of = |dependency: &Dependency| dependency.name.to_string();
-        let (mut charts, mut lacking) = (Vec::new(), Vec::new());
+        let (mut charts, mut lacking, mut first) = (Vec::new(), Vec::new(), None);
         for dependency in &missing {
-            match self.dependency(&chart, dependency, depth) {
-                Some(supplied) => {
+            match self.dependency(&chart, dependency, search, depth) {
+                Ok(supplied) => {
                     if supplied.provenance == Provenance::Approximate {
                         provenance = Provenance::Approximate;
                     }
                     charts.push(supplied.chart);
                 }
-                None => lacking.push(name_of(dependency)),
+                Err(missing) => {
+                    lacking.push(name_of(dependency));
+                    first.get_or_insert(missing.gap());
+                }
             }
         }
-        if !lacking.is_empty() {
-            return Err(Missing::Dependencies(chart, lacking));
+        if let Some(first) = first {
+            return Err(Missing::Dependencies(chart, lacking, first));
         }
         Ok(Found {
             chart: chart.with_dependencies(&charts),
@@ -45,17 +57,54 @@ impl Charts {
         })
     }
 
-    fn dependency(&self, parent: &Chart, dependency: &Dependency, depth: usize) -> Option<Found> {
-        let (repository, version) = (dependency.repository.as_str(), dependency.version.as_str());
+    fn dependency(
+        &self,
+        parent: &Chart,
+        dependency: &Dependency,
+        search: &Search,
+        depth: usize,
+    ) -> Result<Found, Missing> {
+        let unavailable = |reason: &str| Err(Missing::Unavailable(Gap::new(reason, MEND_ERRORS)));
+        let is_on_disk = |chart: &Chart| self.world.kind(chart.path()).is_some();
         let found = match dependency.folder() {
+            _ if depth == MAX_DEPTH => return unavailable("they lead in a circle"),
+            Some(_) if !is_on_disk(parent) => return unavailable("its archive does not hold them"),
             Some(folder) => {
-                Found::new(self.load(&normalize(&parent.path().join(folder))).ok()?, Provenance::Local)
+                Found::new(self.load(&normalize(&parent.path().join(folder)))?, Provenance::Local)
             }
-            None => self
-                .remote(&Wanted { repository, chart: dependency.name.as_str(), version, devel: false })
-                .ok()?,
+            None => self.remote(self.request(parent, dependency, search), search)?,
         };
-        (depth < MAX_DEPTH).then(|| self.with_dependencies(found, depth + 1).ok()).flatten()
+        // Helm takes a published archive as it is.
+        if is_on_disk(&found.chart) { self.with_dependencies(found, search, depth + 1) } else { Ok(found) }
+    }
+
+    /// `helm dependency build` obeys the lock file, while the provider's update resolves each range anew.
+    fn request(&self, parent: &Chart, dependency: &Dependency, search: &Search) -> Request {
+        let mut request = Request {
+            repository: dependency.repository.as_str().to_owned(),
+            chart: dependency.name.as_str().to_owned(),
+            version: dependency.version.as_str().to_owned(),
+            devel: false,
+            access: search.clearance.of_provider(search.address),
+        };
+        if !search.arguments.is_on("dependency_update")
+            && let Ok(locked) = request.choose(&self.locked(parent, &request.chart), |version| version)
+        {
+            request.version = locked.clone();
+        }
+        request
+    }
+
+    /// The versions that the chart's lock file gives for dependencies of this name.
+    fn locked(&self, parent: &Chart, name: &str) -> Vec<String> {
+        let read = |file| self.world.read(&parent.path().join(file), MAX_LOCK_BYTES).ok();
+        let text = read("Chart.lock").or_else(|| read("requirements.lock")).unwrap_or_default();
+        let lock =
+            yaml::decode(&String::from_utf8_lossy(&text).as_ref().into(), Dialect::Helm).unwrap_or_default();
+        let listed = lock.root.get("dependencies").and_then(|node| node.as_list()).unwrap_or_default();
+        let named =
+            listed.iter().filter(|entry| entry.get("name").and_then(|node| node.as_str()) == Some(name));
+        named.filter_map(|entry| entry.get("version")?.as_str()).map(str::to_owned).collect()
     }
 }
 
@@ -67,7 +116,7 @@ pub(super) fn finding(
 ) -> Option<Finding> {
     let (chart, names) = match found {
         Ok(Found { chart, supplied, .. }) if !supplied.is_empty() => (chart, supplied),
-        Err(Missing::Dependencies(chart, names)) => (chart, names),
+        Err(Missing::Dependencies(chart, names, _)) => (chart, names),
         _ => return None,
     };
     // A published archive has its dependencies, whatever the folder that stands in for it lacks.

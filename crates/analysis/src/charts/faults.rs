@@ -3,13 +3,18 @@
 use tfvalues_helm::LoadError;
 use tfvalues_source::{Diagnostic, Rule, Severity, Text, rule, text};
 
-use super::{Found, Missing, Provenance, dependencies, version};
+use super::{Found, Missing, Provenance, dependencies, remote, version};
 use crate::blame::first_line;
 use crate::finding::Finding;
 use crate::release::Release;
 
-pub(crate) static RULES: &[&Rule] =
-    &[&CHART_NOT_FOUND, &CHART_SHADOWED, &version::CHART_VERSION, &dependencies::MISSING_DEPENDENCY];
+pub(crate) static RULES: &[&Rule] = &[
+    &CHART_NOT_FOUND,
+    &CHART_SHADOWED,
+    &remote::CHART_NOT_PUBLISHED,
+    &version::CHART_VERSION,
+    &dependencies::MISSING_DEPENDENCY,
+];
 
 rule! {
     /// A local chart is missing or cannot be loaded.
@@ -66,6 +71,7 @@ pub(crate) fn findings(release: &Release, found: Result<&Found, &Missing>, is_ro
     let mut findings: Vec<Finding> =
         diagnostic.map(|found| Finding::new(found, &written.mark())).into_iter().collect();
     findings.extend(dependencies::finding(release, found, span, cap));
+    findings.extend(remote::finding(release, found));
     findings.extend(version::finding(release, found.ok()));
     findings
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use tfvalues_helm::Chart;
-use tfvalues_helm::semver::{Constraint, Version};
+use tfvalues_helm::download::Request;
+use tfvalues_helm::semver::Version;
 use tfvalues_source::{EntryKind, World};
 
-use super::{Provenance, Wanted, last_part};
+use super::Provenance;
 
 const MAX_DEPTH: usize = 8;
 
@@ -50,18 +51,17 @@ impl Mirror {
     }
 
     /// The chart with that very version, or else the newest that the version admits.
-    pub fn find(&self, wanted: &Wanted) -> Option<(&Path, Provenance)> {
-        let name = last_part(wanted.chart);
+    pub fn find(&self, wanted: &Request) -> Option<(&Path, Provenance)> {
+        let name = wanted.name();
         let bare = |version: &str| version.trim_start_matches('v').to_owned();
         let is_exact = |held: &&Held| {
-            (held.name == name && bare(&held.version) == bare(wanted.version))
+            (held.name == name && bare(&held.version) == bare(&wanted.version))
                 || name == format!("{}-{}.tgz", held.name, held.version)
         };
         if let Some(held) = self.0.iter().rev().filter(is_exact).max_by_key(|held| held.likeness(wanted)) {
             return Some((&held.path, Provenance::Remote));
         }
-        let any = if wanted.devel { ">0.0.0-0" } else { "*" };
-        let range: Constraint = if wanted.version.is_empty() { any } else { wanted.version }.parse().ok()?;
+        let range = wanted.range()?;
         let admitted = self.0.iter().rev().filter(|held| held.name == name).filter_map(|held| {
             let version: Version = held.version.parse().ok()?;
             range.matches(&version).then_some((held, version))
@@ -73,7 +73,7 @@ impl Mirror {
 
 impl Held {
     /// Two publishers may use one name, and their folders are usually named after them.
-    fn likeness(&self, wanted: &Wanted) -> usize {
+    fn likeness(&self, wanted: &Request) -> usize {
         let (path, address) =
             (self.path.to_string_lossy(), format!("{} {}", wanted.repository, wanted.chart));
         let words = address.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| word.len() > 2);

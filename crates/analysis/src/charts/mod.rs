@@ -1,23 +1,26 @@
 //! Finds a release's chart as the provider does, and loads each chart once.
 
+mod access;
 mod dependencies;
 mod faults;
 mod mirror;
+mod remote;
 mod version;
 
 use std::collections::HashMap;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use tfvalues_helm::download::{Downloader, Request};
 use tfvalues_helm::{Chart, LoadError};
 use tfvalues_source::{EntryKind, Sources, Text, World, normalize};
 
+pub(crate) use self::access::Clearance;
 pub(crate) use self::faults::{RULES, findings};
 use self::mirror::Mirror;
 use crate::provider::Arguments;
 use crate::report::{Gap, MEND_ERRORS};
-
-const SUPPLY_CHART: &str = "go online, or pass --chart-mirror or --use-chart";
 
 #[derive(Clone, Default)]
 pub struct ChartOptions {
@@ -25,6 +28,9 @@ pub struct ChartOptions {
     pub use_charts: Vec<(String, PathBuf)>,
     /// Folders that hold charts, which are matched by name and version.
     pub mirrors: Vec<PathBuf>,
+    pub downloader: Option<Arc<dyn Downloader>>,
+    /// The downloader may answer only from its cache.
+    pub offline: bool,
 }
 
 type Loaded = Result<Chart, Arc<LoadError>>;
@@ -68,18 +74,18 @@ pub(crate) enum Missing {
     Unavailable(Gap),
     Unloadable(Arc<LoadError>),
     NoSuchPath(PathBuf),
-    /// The chart, and the names of the dependencies that could not be had.
-    Dependencies(Chart, Vec<String>),
+    /// Its repository lacks it, and has these versions near the wanted one.
+    NotPublished(Gap, Vec<String>),
+    /// The chart, the names of the dependencies that could not be had, and why the first could not.
+    Dependencies(Chart, Vec<String>, Gap),
 }
 
-/// A chart in a repository or registry.
-pub(crate) struct Wanted<'a> {
-    pub repository: &'a str,
-    /// A name, or the address of an archive or of a chart in a registry.
-    pub chart: &'a str,
-    /// A version, a range, or nothing.
-    pub version: &'a str,
-    pub devel: bool,
+/// The release that a chart is looked for on behalf of.
+struct Search<'a> {
+    address: &'a str,
+    arguments: &'a Arguments,
+    /// It may be worked out only when a chart turns out to be remote.
+    clearance: &'a dyn Deref<Target = Clearance>,
 }
 
 /// A known string argument, empty if it is not given.
@@ -107,12 +113,19 @@ impl Charts {
     }
 
     /// The chart of the release at `address`, when Terraform runs in `directory`.
-    pub fn find(&self, directory: &Path, address: &str, arguments: &Arguments) -> Result<Found, Missing> {
+    pub fn find(
+        &self,
+        directory: &Path,
+        address: &str,
+        arguments: &Arguments,
+        clearance: &dyn Deref<Target = Clearance>,
+    ) -> Result<Found, Missing> {
+        let search = Search { address, arguments, clearance };
         let found = match self.chosen(address, arguments) {
             Some(path) => Found::new(self.load(path)?, Provenance::Chosen),
-            None => self.named(directory, arguments)?,
+            None => self.named(directory, &search)?,
         };
-        self.with_dependencies(found, 0)
+        self.with_dependencies(found, &search, 0)
     }
 
     fn chosen(&self, address: &str, arguments: &Arguments) -> Option<&Path> {
@@ -122,7 +135,8 @@ impl Charts {
         names.into_iter().flatten().find_map(given).map(|(_, path)| path.as_path())
     }
 
-    fn named(&self, directory: &Path, arguments: &Arguments) -> Result<Found, Missing> {
+    fn named(&self, directory: &Path, search: &Search) -> Result<Found, Missing> {
+        let arguments = search.arguments;
         let (chart, repository) = (known(arguments, "chart")?, known(arguments, "repository")?);
         let (chart, repository) = (chart.as_str(), repository.as_str());
         if chart.is_empty() {
@@ -148,34 +162,33 @@ impl Charts {
                 return Ok(Found::new(self.load(&path)?, Provenance::Local));
             }
         }
-        let version = known(arguments, "version")?;
-        self.remote(&Wanted { repository, chart, version: version.as_str(), devel: arguments.is_on("devel") })
-    }
-
-    fn remote(&self, wanted: &Wanted) -> Result<Found, Missing> {
-        let mirror = self.mirror.get_or_init(|| Mirror::index(&*self.world, &self.options.mirrors));
-        if let Some((path, provenance)) = mirror.find(wanted) {
-            return Ok(Found::new(self.load(path)?, provenance));
-        }
-        let name = format!("{} {}", last_part(wanted.chart), wanted.version);
-        Err(Missing::Unavailable(Gap::new(
-            format!("the chart {} is not at hand", name.trim_end()),
-            SUPPLY_CHART,
-        )))
+        let request = Request {
+            repository: repository.to_owned(),
+            chart: chart.to_owned(),
+            version: known(arguments, "version")?.as_str().trim().to_owned(),
+            devel: arguments.is_on("devel"),
+            access: search.clearance.of_release(search.address, arguments),
+        };
+        self.remote(request, search)
     }
 }
 
 impl Missing {
     pub fn gap(&self) -> Gap {
         match self {
-            Missing::Unavailable(gap) => gap.clone(),
+            Missing::Unavailable(gap) | Missing::NotPublished(gap, _) => gap.clone(),
             Missing::Unloadable(error) => Gap::new(error.to_string(), MEND_ERRORS),
             Missing::NoSuchPath(path) => Gap::new(
                 format!("there is no chart at {}", path.display()),
                 "put the chart there, or pass --use-chart",
             ),
-            Missing::Dependencies(chart, names) => Gap::new(
-                format!("the chart {} lacks its dependencies {}", chart.name(), names.join(", ")),
+            Missing::Dependencies(chart, names, first) => Gap::new(
+                format!(
+                    "the chart {} lacks its dependencies {} ({})",
+                    chart.name(),
+                    names.join(", "),
+                    first.reason
+                ),
                 "run `helm dependency build`, go online, or pass --chart-mirror",
             ),
         }

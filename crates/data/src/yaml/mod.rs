@@ -10,11 +10,13 @@ mod key_order;
 mod quoting;
 mod resolve;
 mod scalar;
+mod scan;
 mod timestamp;
 mod tree;
 
 pub use emit::encode;
 pub use events::panic_is_contained;
+pub use scan::{Step, scan};
 use tfvalues_source::Text;
 
 use crate::{DecodeError, Document, Node};

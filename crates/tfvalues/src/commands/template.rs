@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_data::{Map, Node, Value};
-use tfvalues_helm::{
-    Capabilities, Chart, Failure, Listing, Mode, Options, Rendering, merge, render, strvals,
-};
+use tfvalues_helm::{Capabilities, Failure, Listing, Mode, Options, Rendering, merge, render, strvals};
 use tfvalues_source::{FileKind, Mark, Text};
 
 use crate::commands::Status;
 use crate::context::Context;
 use crate::error::Error;
+use crate::remote_chart::RemoteFlags;
 use crate::terminal;
 
 const MAX_VALUES_BYTES: usize = 16 << 20;
@@ -25,8 +24,8 @@ pub struct Args {
     #[arg(default_value = "release-name")]
     name: String,
 
-    /// The chart's folder or archive
-    chart: PathBuf,
+    /// The chart: a folder, an archive, an address, or REPOSITORY/NAME
+    chart: String,
 
     /// The release's namespace
     #[arg(short, long, env = "HELM_NAMESPACE", default_value = "default")]
@@ -49,6 +48,9 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputFlags,
+
+    #[command(flatten)]
+    remote: RemoteFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -106,7 +108,7 @@ struct OutputFlags {
 pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
     let options = args.options()?;
     let values = Node::map(args.values.read(context)?);
-    let chart = Chart::load(&*context.world, &context.sources, &args.chart)?;
+    let chart = args.remote.load(&args.chart, context)?;
     let rendering = render(&chart, &values, &options);
     let status = print(&rendering, args.output, context);
     // The process is about to end, so freeing them piece by piece would be wasted time.

@@ -4,6 +4,7 @@
 mod check;
 mod diff;
 mod docs;
+mod downloads;
 mod eval;
 mod faults;
 mod fix;
@@ -15,6 +16,7 @@ mod plan;
 mod plans;
 mod project;
 mod releases;
+mod server;
 mod settings;
 mod show;
 mod template;

@@ -5,9 +5,13 @@
 #[expect(dead_code, reason = "the command tests use the rest")]
 #[path = "../cli/project.rs"]
 mod project;
+#[expect(dead_code, reason = "the command tests use the rest")]
+#[path = "../cli/server.rs"]
+mod server;
 
 mod charts;
 mod command_line;
+mod downloads;
 mod expressions;
 mod formats;
 mod modules;
