@@ -1,28 +1,26 @@
 //! Checks one root: its inputs, releases and manifests.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use tfvalues_data::Node;
-use tfvalues_helm::Rendering;
 use tfvalues_kube::Crds;
-use tfvalues_source::{Diagnostic, Safety, Severity, Unknown};
-use tfvalues_terraform::{Instance, Status as Existence};
+use tfvalues_source::{Diagnostic, Severity, Unknown};
+use tfvalues_terraform::Instance;
 
-use crate::charts::{self, Clearance, Found, Provenance};
+use crate::charts::{self, Clearance, Provenance};
 use crate::finding::Finding;
-use crate::release::{RELEASE_TYPES, RESHAPED, Release};
-use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY, Report, Status};
+use crate::gaps::{SUPPLY_CRDS, off, outcome_gaps, value_gaps};
+use crate::release::{RELEASE_TYPES, RESHAPED};
+use crate::report::{Coverage, Gap, Report, Status};
 use crate::session::{Root, Session, Target};
-use crate::trial::{Bench, Outcome};
+use crate::trial::Bench;
+use crate::weighing::once_each;
 use crate::{fixes, manifests, rules};
 
-pub(crate) const SUPPLY_CRDS: &str = "pass --crds";
-
 /// What checking one release gives.
-pub(crate) struct Checked {
-    pub findings: Vec<Diagnostic>,
-    pub coverage: Coverage,
+struct Checked {
+    findings: Vec<Diagnostic>,
+    coverage: Coverage,
     /// The definitions that it installs.
     crds: Crds,
     local_chart: Option<std::path::PathBuf>,
@@ -184,9 +182,13 @@ impl Root<'_> {
         }
     }
 
-    /// Terraform validates the syntax of a release that is off, too.
+    /// Terraform validates the syntax of a release that is off, too. Reading it also hides its secrets.
     fn syntax_faults(&self, instance: &Instance<'_>) -> Vec<Diagnostic> {
-        if !instance.argument_names().iter().any(|name| RESHAPED.contains(&name.as_str())) {
+        if !instance
+            .argument_names()
+            .iter()
+            .any(|name| RESHAPED.contains(&name.as_str()) || name.as_str() == "set_wo")
+        {
             return Vec::new();
         }
         let release = self.release(instance);
@@ -197,126 +199,10 @@ impl Root<'_> {
         };
         rules::syntax_faults(&release).map(with_fixes).into_iter().collect()
     }
-
-    /// Lowers a finding to what can be said of this instance, and to `cap`.
-    pub(crate) fn weighed(&self, instance: &Instance<'_>, finding: Finding, cap: Severity) -> Diagnostic {
-        let (evaluator, configuration) = (&self.evaluator, self.evaluator.configuration());
-        let is_empty_default = |name: &str| {
-            configuration.variable(name).is_some_and(|variable| evaluator.is_at_empty_default(variable))
-        };
-        let awaits_caller = evaluator.has_unseen_inputs()
-            && match &finding.rests_on {
-                Some(mark) => evaluator.empty_default_behind(&mark.origin).is_some(),
-                // An empty list leaves no trace, so whatever is missing may be meant to come through one.
-                None if !configuration.is_root() => {
-                    configuration.variables().any(|variable| evaluator.is_at_empty_default(variable))
-                }
-                None => variables_in(&instance.block().body).into_iter().any(is_empty_default),
-            };
-        let cap = cap.min(instance.status().cap());
-        let mut diagnostic = finding.diagnostic.at_most(cap);
-        if awaits_caller && diagnostic.severity > Severity::Note {
-            diagnostic = diagnostic
-                .at_most(Severity::Note)
-                .note("this rests on an empty default, and the real run has inputs that this one lacks");
-        }
-        if cap < Severity::Error || awaits_caller || finding.rests_on.is_some_and(|mark| mark.guess) {
-            diagnostic.fixes.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
-        }
-        diagnostic.addresses = vec![instance.address().to_owned()];
-        diagnostic
-    }
-}
-
-/// The names of the variables that a block refers to itself.
-fn variables_in(body: &tfvalues_hcl::Body) -> Vec<&str> {
-    let references = body.attributes.iter().flat_map(|attribute| attribute.value.references());
-    let own =
-        references.filter(|reference| reference.root == "var").filter_map(|reference| reference.name(0));
-    own.chain(body.blocks.iter().flat_map(|block| variables_in(&block.body))).collect()
-}
-
-/// The coverage of an instance that does not exist.
-pub(crate) fn off(instance: &Instance<'_>) -> Option<Coverage> {
-    let Existence::Off { .. } = instance.status() else { return None };
-    let gaps = vec![Gap::new("its `count` or `for_each` gives no instance", "pass --include-off")];
-    Some(Coverage {
-        status: Status::Off,
-        ..Coverage::new(instance.address(), instance.block().header(), gaps)
-    })
-}
-
-pub(crate) fn value_gaps(release: &Release) -> Vec<Gap> {
-    release
-        .values
-        .incomplete()
-        .map(|unknown| Gap::unknown("a whole entry of its values", &unknown))
-        .into_iter()
-        .collect()
-}
-
-fn outcome_gaps(release: &Release, found: &Found, outcome: &Outcome) -> Vec<Gap> {
-    let mut gaps = rendering_gaps(&outcome.rendering);
-    gaps.extend(
-        outcome
-            .unvalidated
-            .iter()
-            .map(|reason| Gap::new(reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })),
-    );
-    if found.provenance == Provenance::Approximate {
-        let reason = format!(
-            "it was checked with {} {}, and may get another version",
-            found.chart.name(),
-            found.chart.version()
-        );
-        gaps.push(Gap::new(reason, "pin the chart's version, or go online"));
-    }
-    if release.arguments.may_have("postrender") && !release.arguments.is_template {
-        gaps.push(Gap::new("its `postrender` program was not run", NO_REMEDY));
-    }
-    gaps
-}
-
-pub(crate) fn rendering_gaps(rendering: &Rendering) -> Vec<Gap> {
-    let failed = rendering.errors.first().map(|_| match rendering.errors.iter().all(|error| error.guess) {
-        true => Gap::new(
-            "a template could not be rendered around what is unknown",
-            "pass --plan, --state or the missing variables",
-        ),
-        false => Gap::new("Helm refuses it", MEND_ERRORS),
-    });
-    let schemas = rendering.unchecked_schemas.iter().map(|schema| {
-        Gap::new(format!("the schema of {} was not checked: {}", schema.chart, schema.reason), NO_REMEDY)
-    });
-    failed.into_iter().chain(schemas).collect()
 }
 
 fn unknowns_in(values: &Node) -> Option<Unknown> {
     let mut unknowns = Vec::new();
     values.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
     Unknown::merged(&unknowns)
-}
-
-/// One finding for each cause, however many instances and objects it reaches.
-fn once_each(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-    let (mut kept, mut positions) = (Vec::<Diagnostic>::new(), HashMap::new());
-    for finding in findings {
-        match positions.entry((finding.rule.name, finding.label.span, finding.message.clone())) {
-            Entry::Vacant(position) => {
-                position.insert(kept.len());
-                kept.push(finding);
-            }
-            Entry::Occupied(position) => {
-                let earlier = &mut kept[*position.get()];
-                let mut addresses = std::mem::take(&mut earlier.addresses);
-                addresses.extend(finding.addresses.iter().cloned());
-                addresses.dedup();
-                if finding.severity > earlier.severity {
-                    *earlier = finding;
-                }
-                earlier.addresses = addresses;
-            }
-        }
-    }
-    kept
 }

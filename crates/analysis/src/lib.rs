@@ -9,6 +9,7 @@ mod check;
 mod cluster;
 mod finding;
 mod fixes;
+mod gaps;
 mod manifests;
 pub mod provider;
 mod quote;
@@ -19,6 +20,7 @@ mod session;
 mod show;
 mod tree;
 mod trial;
+mod weighing;
 
 pub use blame::way;
 pub use charts::ChartOptions;

@@ -7,9 +7,9 @@ use tfvalues_source::{Diagnostic, Severity, Span, rule, text};
 use tfvalues_terraform::{Instance, Mode};
 
 use crate::blame::{self, first_line};
-use crate::check::{SUPPLY_CRDS, off};
 use crate::finding::Finding;
-use crate::report::{Coverage, Gap, MEND_ERRORS, NO_REMEDY};
+use crate::gaps::{MEND_ERRORS, NO_REMEDY, off};
+use crate::report::{Coverage, Gap};
 use crate::rules::symptoms::{self, Offence, Symptom};
 use crate::session::Root;
 
@@ -87,9 +87,7 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
                     .filter(|symptom| !is_mended(symptom))
                     .map(|symptom| of_symptom(root, symptom, object, header)),
             );
-            gaps.extend(unchecked.map(|reason| {
-                Gap::new(&reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })
-            }));
+            gaps.extend(unchecked.as_deref().map(Gap::unvalidated));
         }
         None => {}
     }

@@ -15,7 +15,7 @@ pub(crate) const RELEASE_TYPES: &[(Mode, &str)] =
 
 /// The arguments that bear on values, on finding the chart or on rendering. No other is evaluated.
 const ARGUMENTS: &str = "name namespace chart repository version devel dependency_update values set set_list \
-    set_sensitive set_wo set_wo_revision postrender reuse_values reset_values skip_crds kube_version api_versions \
+    set_sensitive set_wo set_wo_revision postrender reuse_values reset_values disable_webhooks kube_version api_versions \
     repository_username repository_password repository_ca_file repository_cert_file repository_key_file \
     pass_credentials";
 

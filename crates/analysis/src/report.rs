@@ -76,28 +76,3 @@ impl Coverage {
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 }
-
-impl Gap {
-    pub(crate) fn new(reason: impl Into<String>, remedy: &'static str) -> Gap {
-        Gap { reason: reason.into(), remedy }
-    }
-
-    /// The gap left by `what` being unknown.
-    pub(crate) fn unknown(what: &str, unknown: &tfvalues_source::Unknown) -> Gap {
-        use tfvalues_source::Reason;
-        let Some(cause) = unknown.causes().iter().min_by_key(|cause| cause.reason) else {
-            return Gap::new(format!("{what} is unknown"), NO_REMEDY);
-        };
-        let remedy = match cause.reason {
-            Reason::Failed => return Gap::new(format!("{what} has an error"), MEND_ERRORS),
-            Reason::Resource | Reason::DataSource => "pass --plan or --state",
-            Reason::Input => "set the variable with -var or -var-file",
-            Reason::Module => "run `terraform get`",
-            Reason::Impure | Reason::Cluster | Reason::Unsupported => NO_REMEDY,
-        };
-        Gap::new(format!("{what} depends on {}", cause.subject), remedy)
-    }
-}
-
-pub(crate) const MEND_ERRORS: &str = "mend the errors";
-pub(crate) const NO_REMEDY: &str = "only an apply can tell";

@@ -9,7 +9,7 @@ use tfvalues_helm::{Manifest, Rendering};
 use tfvalues_source::{Diagnostic, Mark, Unknown};
 
 use crate::charts::Clearance;
-use crate::check::{off, rendering_gaps, value_gaps};
+use crate::gaps::{off, rendering_gaps, value_gaps};
 use crate::provider::Arguments;
 use crate::release::RELEASE_TYPES;
 use crate::report::{Coverage, Gap, Report};

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 
 use tfvalues_data::Node;
-use tfvalues_helm::{Chart, Failure, Mode, Options, Rendering, render};
+use tfvalues_helm::{Chart, Failure, Manifest, Mode, Options, Rendering, render};
 use tfvalues_kube::Crds;
 use tfvalues_source::{KeyPath, Mark, Reason, Severity, Text, Unknown};
 
@@ -102,7 +102,11 @@ impl<'a> Bench<'a> {
                 matches!(error.failure, Failure::KubeVersion { .. }) && !self.cluster.is_pinned();
             outcome.symptoms.push(symptom);
         }
-        for manifest in outcome.rendering.manifests.iter().filter(|manifest| !manifest.is_test()) {
+        // The provider's `disable_webhooks` is Helm's `--no-hooks`.
+        let runs_hooks = !self.arguments.may_have("disable_webhooks");
+        let is_applied =
+            |manifest: &&Manifest| !manifest.is_test() && (runs_hooks || manifest.hooks.is_empty());
+        for manifest in outcome.rendering.manifests.iter().filter(is_applied) {
             let (found, unchecked) = symptoms::of_manifest(manifest, self.cluster.target, &crds);
             outcome.symptoms.extend(found);
             outcome.unvalidated.extend(unchecked);

@@ -11,7 +11,7 @@ use tfvalues_data::{Map, Node};
 use tfvalues_helm::download::{Access, Login, Tls};
 use tfvalues_terraform::Instance;
 
-use crate::check::off;
+use crate::gaps::off;
 use crate::provider::Arguments;
 use crate::session::Root;
 

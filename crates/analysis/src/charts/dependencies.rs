@@ -7,8 +7,9 @@ use tfvalues_source::{Diagnostic, Severity, Span, normalize, rule};
 
 use super::{Charts, Found, Missing, Provenance, Search};
 use crate::finding::Finding;
+use crate::gaps::MEND_ERRORS;
 use crate::release::Release;
-use crate::report::{Gap, MEND_ERRORS};
+use crate::report::Gap;
 
 rule! {
     /// A local chart lists a dependency that is not in its `charts/` folder.

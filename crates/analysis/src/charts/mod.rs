@@ -19,8 +19,9 @@ use tfvalues_source::{EntryKind, Sources, Text, World, normalize};
 pub(crate) use self::access::Clearance;
 pub(crate) use self::faults::{RULES, findings};
 use self::mirror::Mirror;
+use crate::gaps::MEND_ERRORS;
 use crate::provider::Arguments;
-use crate::report::{Gap, MEND_ERRORS};
+use crate::report::Gap;
 
 #[derive(Clone, Default)]
 pub struct ChartOptions {

@@ -13,8 +13,8 @@ const MAX_BLANKS: usize = 20;
 
 /// The deepest keys without which the symptom is gone, the likeliest first.
 pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom) -> Vec<KeyPath> {
-    // What is merely dropped, or is a guess, is the chart's affair if it holds nothing of the user's.
-    if symptom.guess || symptom.cap < Severity::Error {
+    // What is merely dropped is the chart's affair if it holds nothing of the user's.
+    if symptom.cap < Severity::Error || (symptom.guess && !diagnosis.knows_all_values()) {
         return Vec::new();
     }
     let search = Search { diagnosis, symptom, values: &diagnosis.release.values.tree };
@@ -23,6 +23,8 @@ pub(super) fn find(diagnosis: &Diagnosis, symptom: &Symptom) -> Vec<KeyPath> {
     }
     let mut culprits = Vec::new();
     search.below(&KeyPath::root(), &mut culprits);
+    // That a switch leads to a guess says nothing against the switch.
+    culprits.retain(|(_, is_switch)| !(symptom.guess && *is_switch));
     culprits.sort_by_key(|(_, is_switch)| *is_switch);
     culprits.into_iter().map(|(path, _)| path).collect()
 }

@@ -3,6 +3,7 @@
 //! The provider's [`refusals`] need only the arguments. What the chart and Kubernetes object to are
 //! [`symptoms`], and what changes in silence are [`suspects`]. The [`diagnosis`] pairs them up.
 
+mod attribution;
 mod culprit;
 mod diagnosis;
 mod effect;

@@ -146,3 +146,30 @@ fn a_custom_resource_is_checked_against_the_definition_that_another_release_inst
         .file("crds/crds/a.yaml", definition);
     assert_eq!(findings(&project.file("main.tf", source + operator), &[]), ["main.tf:4 error wrong-type"]);
 }
+
+const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  annotations: {{ toJson .Values.podAnnotations }}\nspec:\n  containers:\n    - name: a\n      image: {{ .Values.image }}\n";
+
+#[test]
+fn a_value_that_empties_a_field_beside_a_guess_is_a_warning() {
+    let guessing = format!("{{{{ if lookup \"v1\" \"Pod\" \"\" \"\" }}}}# found{{{{ end }}}}\n{POD}");
+    let project = with_chart()
+        .file("chart/templates/pod.yaml", guessing)
+        .file("chart/values.yaml", "replicas: 1\nimage: web\n");
+    assert_eq!(
+        findings(&project.file("main.tf", root(0, "{ image = \"\" }")), &[]),
+        ["main.tf:4 warning missing-field"]
+    );
+}
+
+#[test]
+fn hooks_that_are_switched_off_are_not_validated() {
+    let values =
+        "values = [yamlencode({ image = 1, podAnnotations = { \"helm.sh/hook\" = \"pre-install\" } })]";
+    let project = with_chart()
+        .file("chart/templates/pod.yaml", POD)
+        .file("main.tf", release_with(0, values) + PROVIDER);
+    assert_eq!(findings(&project, &[]), ["main.tf:4 error wrong-type"]);
+    let project =
+        project.file("main.tf", release_with(0, &format!("{values}\n  disable_webhooks = true")) + PROVIDER);
+    assert_eq!(findings(&project, &[]), [""; 0]);
+}

@@ -101,7 +101,7 @@ fn mistyped(release: &Release, applied: &AppliedSet) -> Option<Finding> {
     };
     let takes_literal = !is_v2 && set.kind != SetKind::WriteOnly;
     if set.typing.known().is_some_and(|typing| {
-        !matches!(typing, "" | "auto" | "string") && !(takes_literal && set.is_literal())
+        !(matches!(typing, "" | "auto" | "string") || takes_literal && set.is_literal())
     }) {
         let choices =
             if takes_literal { "\"auto\", \"string\" or \"literal\"" } else { "\"auto\" or \"string\"" };

@@ -1,0 +1,90 @@
+//! Says what could not be checked, and what would unlock it.
+
+use tfvalues_helm::Rendering;
+use tfvalues_source::{Reason, Unknown};
+use tfvalues_terraform::{Instance, Status as Existence};
+
+use crate::charts::{Found, Provenance};
+use crate::release::Release;
+use crate::report::{Coverage, Gap, Status};
+use crate::trial::Outcome;
+
+pub(crate) const MEND_ERRORS: &str = "mend the errors";
+pub(crate) const NO_REMEDY: &str = "only an apply can tell";
+pub(crate) const SUPPLY_CRDS: &str = "pass --crds";
+
+impl Gap {
+    pub(crate) fn new(reason: impl Into<String>, remedy: &'static str) -> Gap {
+        Gap { reason: reason.into(), remedy }
+    }
+
+    /// The gap left by an object that Kubernetes' validation could not check.
+    pub(crate) fn unvalidated(reason: &str) -> Gap {
+        Gap::new(reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })
+    }
+
+    /// The gap left by `what` being unknown.
+    pub(crate) fn unknown(what: &str, unknown: &Unknown) -> Gap {
+        let Some(cause) = unknown.causes().iter().min_by_key(|cause| cause.reason) else {
+            return Gap::new(format!("{what} is unknown"), NO_REMEDY);
+        };
+        let remedy = match cause.reason {
+            Reason::Failed => return Gap::new(format!("{what} has an error"), MEND_ERRORS),
+            Reason::Resource | Reason::DataSource => "pass --plan or --state",
+            Reason::Input => "set the variable with -var or -var-file",
+            Reason::Module => "run `terraform get`",
+            Reason::Impure | Reason::Cluster | Reason::Unsupported => NO_REMEDY,
+        };
+        Gap::new(format!("{what} depends on {}", cause.subject), remedy)
+    }
+}
+
+/// The coverage of an instance that does not exist.
+pub(crate) fn off(instance: &Instance<'_>) -> Option<Coverage> {
+    let Existence::Off { .. } = instance.status() else { return None };
+    let gaps = vec![Gap::new("its `count` or `for_each` gives no instance", "pass --include-off")];
+    Some(Coverage {
+        status: Status::Off,
+        ..Coverage::new(instance.address(), instance.block().header(), gaps)
+    })
+}
+
+pub(crate) fn value_gaps(release: &Release) -> Vec<Gap> {
+    release
+        .values
+        .incomplete()
+        .map(|unknown| Gap::unknown("a whole entry of its values", &unknown))
+        .into_iter()
+        .collect()
+}
+
+pub(crate) fn outcome_gaps(release: &Release, found: &Found, outcome: &Outcome) -> Vec<Gap> {
+    let mut gaps = rendering_gaps(&outcome.rendering);
+    gaps.extend(outcome.unvalidated.iter().map(|reason| Gap::unvalidated(reason)));
+    if found.provenance == Provenance::Approximate {
+        let reason = format!(
+            "it was checked with {} {}, and may get another version",
+            found.chart.name(),
+            found.chart.version()
+        );
+        gaps.push(Gap::new(reason, "pin the chart's version, or go online"));
+    }
+    if release.arguments.may_have("postrender") && !release.arguments.is_template {
+        gaps.push(Gap::new("its `postrender` program was not run", NO_REMEDY));
+    }
+    gaps
+}
+
+pub(crate) fn rendering_gaps(rendering: &Rendering) -> Vec<Gap> {
+    let failed = rendering.errors.first().map(|_| match rendering.errors.iter().all(|error| error.guess) {
+        true => Gap::new(
+            "a template could not be rendered around what is unknown",
+            "pass --plan, --state or the missing variables",
+        ),
+        false => Gap::new("Helm refuses it", MEND_ERRORS),
+    });
+    let schemas = rendering.unchecked_schemas.iter().map(|schema| {
+        Gap::new(format!("the schema of {} was not checked: {}", schema.chart, schema.reason), NO_REMEDY)
+    });
+    failed.into_iter().chain(schemas).collect()
+}
