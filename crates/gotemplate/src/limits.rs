@@ -16,6 +16,8 @@ pub const MAX_ITEMS: usize = 1_000_000;
 pub const MAX_VALUE_DEPTH: usize = 500;
 /// Actions and turns of loops in one release.
 pub const MAX_STEPS: usize = 10_000_000;
+/// Actions and values looked at in the code that guesses skip, in one release.
+pub const MAX_SKIPPED_WORK: usize = 2_000_000;
 /// Bytes that functions make in one release, whether or not they are kept.
 pub const MAX_BYTES_MADE: usize = 1 << 30;
 /// What making a key or a password hash counts for among those bytes.

@@ -86,8 +86,12 @@ impl Renderer<'_> {
     ) -> Result<Flow> {
         let value = self.pipeline(frame, &branch.pipeline, dot)?;
         let truth = value.truth();
-        let arm = if truth.holds { branch.then } else { branch.otherwise };
-        let dot = if truth.holds && sets_dot { &value } else { dot };
+        let (then, otherwise) = ((branch.then, if sets_dot { &value } else { dot }), (branch.otherwise, dot));
+        let ((arm, dot), (skipped, skipped_dot)) =
+            if truth.holds { (then, otherwise) } else { (otherwise, then) };
+        if !truth.sure {
+            self.skip_nodes(frame, skipped, skipped_dot);
+        }
         if truth.sure && arm.is_empty() {
             return Ok(Flow::Next);
         }
@@ -112,12 +116,16 @@ impl Renderer<'_> {
         let flow = run(self);
         // If either arm can leave a loop, all that follows in the loop is a guess too.
         self.context.guessing = was_guessing || branch.leaves_loop;
+        self.doubt_assigned(frame, branch);
+        flow
+    }
+
+    fn doubt_assigned(&mut self, frame: &Frame<'_>, branch: &Branch) {
         for &assigned in &frame.tree[branch.assigned] {
             if let Some(variable) = self.variable(frame, assigned) {
                 *variable = std::mem::take(variable).guessed();
             }
         }
-        flow
     }
 
     fn range(
@@ -130,11 +138,13 @@ impl Renderer<'_> {
         let value = self.pipeline(frame, &branch.pipeline, dot)?;
         let turns =
             turns(&value, branch.pipeline.variables[1].is_some()).map_err(|error| error.blaming(&value))?;
-        if value.as_map().is_some_and(|map| map.open().is_some() || map.has_guessed_keys()) {
+        let mut may_miss_turns =
+            value.as_map().is_some_and(|map| map.open().is_some() || map.has_guessed_keys());
+        if may_miss_turns {
             self.context.guess(frame.template.span(branch.pipeline.place), &value);
         }
         let sure = value.is_nil() && !value.mark.guess || value.truth().sure;
-        self.chosen_by(&value, sure, frame, branch, |this| {
+        let flow = self.chosen_by(&value, sure, frame, branch, |this| {
             let mut turns = turns.peekable();
             if turns.peek().is_none() {
                 // Go lets a loop catch a `break` in its `else`, though it belongs to an outer loop.
@@ -143,9 +153,16 @@ impl Renderer<'_> {
             }
             let was_guessing = this.context.guessing;
             let done = this.repeat(frame, branch, turns, out);
+            // A guess may have ended the loop, or a turn of it, early.
+            may_miss_turns |= this.context.guessing;
             this.context.guessing = was_guessing;
             done.map(|()| Flow::Next)
-        })
+        });
+        if may_miss_turns || !sure {
+            self.doubt_assigned(frame, branch);
+            self.skip_turns(frame, branch, &value, dot);
+        }
+        flow
     }
 
     fn repeat(

@@ -7,6 +7,7 @@ mod context;
 mod fields;
 mod output;
 mod pipelines;
+mod skipped;
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub use context::{Guess, Mode};
 use foldhash::HashMap;
 use tfvalues_source::Text;
 
-use crate::limits::{MAX_OPEN_LEVELS, MAX_STEPS, refusal};
+use crate::limits::{MAX_OPEN_LEVELS, MAX_SKIPPED_WORK, MAX_STEPS, refusal};
 use crate::syntax::{Place, Tree, Variable};
 use crate::{Caller, Error, Result, Template, TemplateSet, Value};
 
@@ -45,6 +46,8 @@ pub struct Renderer<'a> {
     guessed_errors: Vec<Error>,
     open_levels: usize,
     steps: usize,
+    /// The work left for reading skipped code. With `None`, any map may have been changed unseen.
+    skipped_budget: Option<usize>,
 }
 
 /// One call of a template.
@@ -69,6 +72,7 @@ impl<'a> Renderer<'a> {
             guessed_errors: Vec::new(),
             open_levels: 0,
             steps: 0,
+            skipped_budget: Some(MAX_SKIPPED_WORK),
         }
     }
 
@@ -114,7 +118,8 @@ impl<'a> Renderer<'a> {
         if error.stack.is_empty() {
             error.stack = self.callers.iter().rev().cloned().collect();
         }
-        error.guess |= self.context.guessing || frame.template.mark(place).guess;
+        error.guess |=
+            self.context.guessing || self.skipped_budget.is_none() || frame.template.mark(place).guess;
         error
     }
 }

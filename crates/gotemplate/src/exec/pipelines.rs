@@ -223,6 +223,9 @@ impl Renderer<'_> {
             };
             let truth = value.truth();
             if truth.holds == stops_at || position + 1 == count {
+                if !truth.sure {
+                    self.skip_operands(frame, given.operands.get(position + 1..).unwrap_or_default(), dot);
+                }
                 // A false operand makes `and` false whatever the doubted ones before it are.
                 let is_decided = truth.sure && !truth.holds && !stops_at;
                 return Ok(match doubted.filter(|_| !is_decided) {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use tfvalues_source::{Mark, Text, Unknown};
 
 use super::reads::Tracked;
-use super::{Data, Value, release};
+use super::{Data, Value, flagged_text, release};
 
 /// Clones share the entries. They are kept in key order, which is how templates range and print.
 #[derive(Clone, Default)]
@@ -183,6 +183,18 @@ impl Map {
 
     pub(crate) fn guess_keys(&self) {
         self.shared.guessed_keys.set(true);
+    }
+
+    /// Records that the real run may have set this entry, or removed it.
+    pub(crate) fn doubt_entry(&self, key: &str, removed: bool) {
+        let mut entries = self.shared.entries.borrow_mut();
+        let held = entries.remove_entry(key);
+        if held.is_some() == removed {
+            self.guess_keys();
+        }
+        if let Some((key, value)) = held {
+            entries.insert(flagged_text(&key, &Mark { guess: removed, ..Mark::NONE }), value.guessed());
+        }
     }
 
     /// Becomes as unsure of its keys as a map that it takes entries from.

@@ -66,6 +66,50 @@ fn what_either_arm_changes_is_a_guess() {
 }
 
 #[test]
+fn what_skipped_code_would_set_is_not_missed_for_certain() {
+    let start = r#"{{ define "fill" }}{{ $_ := set .to "a" (dict "b" 1) }}{{ end }}{{ $d := dict }}"#;
+    for skipped in [
+        r#"{{ if CONDITION }}{{ $_ := set $d "a" (dict "b" 1) }}{{ end }}"#,
+        r#"{{ if not (CONDITION) }}{{ else }}{{ $_ := dict "a" (dict "b" 1) | merge $d }}{{ end }}"#,
+        r#"{{ if CONDITION }}{{ $_ := mergeOverwrite $d (fromYaml "a: {b: 1}") }}{{ end }}"#,
+        r#"{{ if CONDITION }}{{ include "fill" (dict "to" $d) }}{{ end }}"#,
+        r#"{{ if CONDITION }}{{ range $m := list $d }}{{ template "fill" dict "to" $m }}{{ end }}{{ end }}"#,
+        r#"{{ $_ := and (CONDITION) (set $d "a" (dict "b" 1)) }}"#,
+        r#"{{ range until 1 }}{{ if not (CONDITION) }}{{ break }}{{ end }}{{ $_ := set $d "a" (dict "b" 1) }}{{ end }}"#,
+        r#"{{ range until 1 }}{{ if not (CONDITION) }}{{ continue }}{{ end }}{{ $d = dict "a" (dict "b" 1) }}{{ end }}"#,
+    ] {
+        let render = |condition| {
+            let skipped = skipped.replace("CONDITION", condition);
+            Fixture::new().render(&[start, &skipped, r#"{{ required "b" $d.a.b }}"#].concat())
+        };
+        assert_eq!(render("true").unwrap().text.as_str(), "1", "{skipped}");
+        assert!(!render("false").unwrap_err().guess, "{skipped}");
+        assert!(!render("not $.Values.id").expect(skipped).guessed_errors.is_empty(), "{skipped}");
+    }
+}
+
+#[test]
+fn skipped_code_puts_in_doubt_only_what_it_changes() {
+    let skipping = |code: &str| {
+        let start = r#"{{ $d := dict "a" 1 "b" 2 }}{{ if not .Values.id }}{{ $_ := "#;
+        [start, code, r#" }}{{ end }}{{ $d.a }} {{ hasKey $d "a" }} {{ $d.b }} {{ .Values.name }}"#].concat()
+    };
+    check(&skipping(r#"set $d "a" 3"#), "«1» true 2 web");
+    check(&skipping(r#"unset $d "a""#), "«1» «true» 2 web");
+    check(&skipping(r#"mergeOverwrite $d (dict "b" 3)"#), "1 true «2» web");
+    check(&skipping(r#"set (deepCopy $d) "a" 3"#), "1 true 2 web");
+    check(&skipping(r#"set .Values "name" 3"#), "1 true 2 «web»");
+}
+
+#[test]
+fn no_failure_is_certain_after_skipped_code_too_large_to_follow() {
+    let doubling = "{{ $a = or $a $a }}".repeat(40);
+    let template =
+        ["{{ if not .Values.id }}{{ $a := 1 }}", &doubling, r#"{{ end }}{{ fail "no" }}"#].concat();
+    assert_eq!(Fixture::new().render(&template).unwrap().guessed_errors.len(), 1);
+}
+
+#[test]
 fn text_that_may_be_missing_puts_later_branches_in_doubt() {
     let define = r#"{{ define "t" }}{{ if not .Values.id }}a: 1{{ end }}{{ end }}"#;
     check(&format!(r#"{define}{{{{ if include "t" . | trim }}}}a{{{{ else }}}}b{{{{ end }}}}"#), "«b»");
