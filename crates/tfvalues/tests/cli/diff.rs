@@ -38,7 +38,7 @@ fn whatever_is_called_known_is_what_the_apply_gave() {
 
 #[test]
 fn no_format_prints_a_secret() {
-    for name in ["documents", "lifecycle", "provider-2", "provider-3"] {
+    for name in ["documents", "ephemeral", "lifecycle", "provider-2", "provider-3"] {
         let case = Case::new(name);
         let assert_silent = |format| {
             let run = case.diff(&["--format", format, "--manifests"]);
@@ -50,6 +50,21 @@ fn no_format_prints_a_secret() {
             fs::remove_file(case.path("main.tf")).unwrap();
             assert_silent("json");
         }
+    }
+}
+
+#[test]
+fn a_disabled_resource_is_null_and_hides_nothing() {
+    let run = Case::new("enabled").run(&["diff", "tofu.plan.json", "--format", "json"]);
+    assert_causes(&run, "terraform_data.settings", &["bucket: random_id.bucket"]);
+}
+
+#[test]
+fn ephemeral_values_hide_none_of_their_neighbours() {
+    for plan in ["terraform.plan.json", "tofu.plan.json"] {
+        let run = Case::new("ephemeral").run(&["diff", plan, "--format", "json"]);
+        assert_causes(&run, "helm_release.app", &["bucket: random_id.bucket"]);
+        assert!(!run.to_string().contains("FAKE-SECRET"), "{run}");
     }
 }
 
@@ -210,6 +225,7 @@ fn each_wrong_file_is_named_for_what_it_is() {
     let case = Case::new("deferral");
     let [plan, saved] =
         ["terraform.plan.json", "terraform.tfplan"].map(|it| fs::read(case.path(it)).unwrap());
+    let encrypted = fs::read(Case::new("encrypted").path("tofu.tfplan")).unwrap();
     let files: [(&[u8], &str); 11] = [
         (b" \n", "is empty"),
         (br#"{"version": 4, "lineage": "x", "resources": []}"#, "is a state"),
@@ -217,7 +233,7 @@ fn each_wrong_file_is_named_for_what_it_is() {
         (b"{\"@level\": \"info\"}\n{\"@level\": \"info\"}\n", "is the log"),
         (b"\x1b[0mTerraform will perform the following actions:", "is not JSON"),
         (b"[1]", "is JSON, but not a plan"),
-        (br#"{"meta": {}, "encrypted_data": "x", "encryption_version": "v0"}"#, "OpenTofu encrypted"),
+        (&encrypted, "OpenTofu encrypted"),
         (br#"{"format_version": "2.0", "resource_changes": {}}"#, "in format 2"),
         (
             br#"{"format_version": "1.2", "planned_values": {}, "errored": "FAKE-SECRET"}"#,
