@@ -9,10 +9,16 @@ import tempfile
 from pathlib import Path
 
 DATA = Path(__file__).resolve().parents[2] / "crates/expr/tests/data"
-TOOLS = {"language.jsonl": "terraform", "functions.jsonl": "terraform", "opentofu.jsonl": "tofu"}
+TOOLS = {
+    "language.jsonl": "terraform",
+    "functions.jsonl": "terraform",
+    "kubernetes.jsonl": "terraform",
+    "opentofu.jsonl": "tofu",
+}
 PROVIDERS = """terraform {
   required_providers {
-    terraform = { source = "terraform.io/builtin/terraform" }
+    terraform  = { source = "terraform.io/builtin/terraform" }
+    kubernetes = { source = "hashicorp/kubernetes" }
   }
 }
 """
@@ -38,6 +44,8 @@ def main() -> None:
         shutil.copytree(DATA / "files", Path(scratch, "files"))
         Path(scratch, "providers.tf").write_text(PROVIDERS, encoding="utf-8")
         for name, tool in TOOLS.items():
+            Path(scratch, "main.tf").unlink(missing_ok=True)
+            subprocess.run([tool, "init"], cwd=scratch, capture_output=True, check=True)
             lines = (DATA / name).read_text(encoding="utf-8").rstrip("\n").split("\n")
             expressions = [json.loads(line)["expr"] for line in lines]
             cases = [

@@ -6,7 +6,7 @@
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use regex::Regex;
+use regex::{Captures, Match, Regex};
 
 const MAX_REPEAT: u32 = 1_000;
 const MAX_CACHED: usize = 512;
@@ -39,6 +39,21 @@ pub fn compile(pattern: &str) -> Result<Arc<Regex>, Error> {
     }
     cache.insert(pattern.to_owned(), regex.clone());
     Ok(regex)
+}
+
+/// The number and name of each named group of a pattern from [`compile`]. Names may repeat.
+pub fn named_groups(regex: &Regex) -> impl Iterator<Item = (usize, &str)> {
+    regex.capture_names().enumerate().filter_map(|(number, name)| Some((number, name?.split_once('_')?.1)))
+}
+
+/// What `$name` stands for in a replacement: a group by number, or the first of that name that matched.
+pub fn group<'t>(regex: &Regex, captures: &Captures<'t>, name: &str) -> Option<Match<'t>> {
+    match name.parse().ok().filter(|_| name == "0" || !name.starts_with('0')) {
+        Some(number) => captures.get(number),
+        None => {
+            named_groups(regex).filter(|group| group.1 == name).find_map(|(number, _)| captures.get(number))
+        }
+    }
 }
 
 /// What a repetition operator would apply to.
@@ -130,12 +145,10 @@ impl<'a> Translator<'a> {
         self.open_groups += 1;
         if self.eat("?P<") || self.eat("?<") {
             let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-            let name = self.until(">").filter(is_name).ok_or(Error("invalid named capture"))?;
-            // Go allows a name that repeats or starts with a digit. Here such a group keeps only its number.
-            let named = format!("?P<{name}>");
-            if !name.starts_with(|c: char| c.is_ascii_digit()) && !self.out.contains(&named) {
-                self.out.push_str(&named);
-            }
+            let name = self.until(">").filter(|name| !name.is_empty()).filter(is_name);
+            // Go allows a name that repeats or starts with a digit, so each gets a prefix of its own.
+            let named = format!("?P<g{}_{}>", self.out.len(), name.ok_or(Error("invalid named capture"))?);
+            self.out.push_str(&named);
         } else if self.eat("?") {
             let (flags, rest) =
                 self.rest.split_at(self.rest.find(|c| !"imsU-".contains(c)).ok_or(BAD_GROUP)?);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use tfvalues_data::{DecodeError, Duplicate, Node, json, yaml};
+use tfvalues_data::{DecodeError, Duplicate, Node, Number, Value as Plain, json, yaml};
 use tfvalues_source::{Diagnostic, Reason, Severity, Text, TextBuilder, text};
 
 use super::Parameter::{Any, Nullable, Str};
@@ -107,18 +107,21 @@ fn check_manifest(call: &Call<'_>, manifest: &Value) -> Returned<()> {
     if let Some(unknown) = manifest.own_unknown().filter(|_| manifest.as_mapping().is_none()) {
         return Err(Stop::Unknown(unknown));
     }
-    match ["apiVersion", "kind"].into_iter().find(|field| manifest.get(field).is_none()) {
+    match ["apiVersion", "kind", "metadata"].into_iter().find(|field| manifest.get(field).is_none()) {
         Some(field) => Err(call.fail(0, format!("needs a Kubernetes manifest, which has `{field}`"))),
         None => Ok(()),
     }
 }
 
 fn manifests(call: &Call<'_>) -> Returned<Vec<Value>> {
-    let documents = yaml::decode_all(&source(call)?, yaml::Dialect::Kubernetes)
-        .map_err(|error| undecodable(call, error))?;
+    let documents =
+        yaml::decode_all(&source(call)?, yaml::Dialect::Helm).map_err(|error| undecodable(call, error))?;
+    let is_empty = |root: &Node| {
+        root.is_null() || root.as_map().is_some_and(|map| map.entries.is_empty() && map.open.is_none())
+    };
     let manifests = documents
         .iter()
-        .filter(|document| !document.root.is_null())
+        .filter(|document| !is_empty(&document.root))
         .map(|document| decoded(call, &document.root));
     manifests.map(|manifest| check_manifest(call, &manifest).map(|()| manifest)).collect()
 }
@@ -135,9 +138,21 @@ fn manifest_encode(call: &Call<'_>) -> Returned {
     for manifest in &manifests {
         check_manifest(call, manifest)?;
         text.push_str(if call.value(0).as_sequence().is_some() { "---\n" } else { "" }, &call.mark());
-        text.push(&yaml::encode(&to_node(call, manifest)?, yaml::Style::Helm));
+        let mut node = to_node(call, manifest)?;
+        round_to_floats(&mut node);
+        text.push(&yaml::encode(&node, yaml::Style::Helm));
     }
     Ok(encoded(call, text.finish()))
+}
+
+/// The Kubernetes provider holds every number as a `float64`.
+fn round_to_floats(node: &mut Node) {
+    match &mut node.value {
+        Plain::Number(number) => *number = Number::Float(number.to_f64()),
+        Plain::List(items) => items.iter_mut().for_each(round_to_floats),
+        Plain::Map(map) => map.entries.values_mut().for_each(round_to_floats),
+        _ => {}
+    }
 }
 
 fn decode_tfvars(call: &Call<'_>) -> Returned {

@@ -37,14 +37,14 @@ fn replace(call: &Call<'_>) -> Returned {
 
         edit.replace(
             captures.get_match().range(),
-            &Text::new(expanded(template, &captures), call.value(2).mark.clone()),
+            &Text::new(expanded(template, &regex, &captures), call.value(2).mark.clone()),
         )?;
     }
     Ok(edit.finish())
 }
 
 /// Fills in `$1` and `${name}` by Go's rules, which differ from the `regex` crate's on odd names.
-fn expanded(mut template: &str, captures: &Captures<'_>) -> String {
+fn expanded(mut template: &str, regex: &Regex, captures: &Captures<'_>) -> String {
     let mut result = String::new();
     while let Some((before, after)) = template.split_once('$') {
         result.push_str(before);
@@ -57,12 +57,7 @@ fn expanded(mut template: &str, captures: &Captures<'_>) -> String {
             template = after.strip_prefix('$').unwrap_or(after);
             continue;
         };
-        let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
-        result.extend(
-            number
-                .map_or_else(|| captures.name(name), |number| captures.get(number))
-                .map(|group| group.as_str()),
-        );
+        result.extend(re2::group(regex, captures, name).map(|group| group.as_str()));
         template = rest;
     }
     result + template
@@ -132,7 +127,7 @@ impl Matcher {
     fn new(call: &Call<'_>) -> Returned<Matcher> {
         let regex = compile(call, 0, call.str(0)?)?;
         let names: Vec<Text> =
-            regex.capture_names().flatten().map(|name| Text::new(name, call.value(0).mark.clone())).collect();
+            re2::named_groups(&regex).map(|(_, name)| Text::new(name, call.value(0).mark.clone())).collect();
         if !names.is_empty() && names.len() + 1 < regex.captures_len() {
             return Err(call.fail(0, "cannot mix named and unnamed groups"));
         }

@@ -15,8 +15,6 @@ const KNOWN_DIFFERENCES: &[&str] = &[
     "pow(6, 0.75)",
     r#"convert({a=1}, object({"a"=number}))"#,
     "convert(1, (string))",
-    r#"regex("(?P<x>a)|(?P<x>b)", "b")"#,
-    r#"regex("(?P<1x>a)", "a")"#,
     "merge(true ? null : {a=1})",
     r#"textencodebase64("€", "ISO-8859-9")"#,
     r#"textdecodebase64("gQ==", "windows-1252")"#,
@@ -71,4 +69,31 @@ fn edge_cases_agree_with_terraform() {
 #[test]
 fn opentofus_own_functions_agree_with_it() {
     check("opentofu.jsonl", Dialect::OpenTofu);
+}
+
+#[test]
+fn the_kubernetes_providers_functions_agree_with_it() {
+    check("kubernetes.jsonl", Dialect::Terraform);
+}
+
+/// The key is made afresh, so that none is kept in the repository.
+#[test]
+#[ignore = "needs the real tools"]
+fn rsadecrypt_agrees_with_terraform() {
+    let script = r#"set -e
+        cd "$(mktemp -d)" && trap 'rm -r "$PWD"' EXIT
+        openssl genrsa -traditional -out pkcs1 2048 && openssl pkey -in pkcs1 -out pkcs8
+        ciphertext=$(printf 'café' | openssl pkeyutl -encrypt -inkey pkcs1 | openssl base64 -A)
+        for key in pkcs1 pkcs8; do
+            call="rsadecrypt(\"$ciphertext\", base64decode(\"$(openssl base64 -A -in $key)\"))"
+            echo "$call" && echo "$call" | terraform console
+        done"#;
+    let output = std::process::Command::new("sh").args(["-c", script]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let lines = Vec::from_iter(printed.lines());
+    assert_eq!(lines.len(), 4);
+    for pair in lines.chunks(2) {
+        assert_eq!(Names::new(Dialect::Terraform).json(pair[0]).as_deref(), Some(pair[1]));
+    }
 }

@@ -85,7 +85,7 @@ fn replace_all(regex: &Regex, text: &Text, replacement: &Text) -> Result<Text> {
     for captures in regex.captures_iter(text.as_str()) {
         let whole = captures.get_match();
         out.push_slice(text, copied..whole.start());
-        expand(&mut out, replacement, &captures, text)?;
+        expand(&mut out, replacement, regex, &captures, text)?;
         copied = whole.end();
     }
     out.push_slice(text, copied..text.len());
@@ -93,7 +93,13 @@ fn replace_all(regex: &Regex, text: &Text, replacement: &Text) -> Result<Text> {
 }
 
 /// Writes the replacement with `$1`, `${name}` and `$$` filled in.
-fn expand(out: &mut TextBuilder, replacement: &Text, captures: &Captures<'_>, text: &Text) -> Result<()> {
+fn expand(
+    out: &mut TextBuilder,
+    replacement: &Text,
+    regex: &Regex,
+    captures: &Captures<'_>,
+    text: &Text,
+) -> Result<()> {
     let (written, mut copied) = (replacement.as_str(), 0);
     while let Some(dollar) = written[copied..].find('$').map(|offset| copied + offset) {
         let after = &written[dollar + 1..];
@@ -103,8 +109,7 @@ fn expand(out: &mut TextBuilder, replacement: &Text, captures: &Captures<'_>, te
             continue;
         };
         out.push_slice(replacement, copied..dollar);
-        let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
-        if let Some(group) = number.map_or_else(|| captures.name(name), |number| captures.get(number)) {
+        if let Some(group) = re2::group(regex, captures, name) {
             out.push_slice(text, group.range());
             check_text(out.len())?;
         }
