@@ -1,6 +1,6 @@
 //! Writes a value as HCL.
 
-use tfvalues_hcl::is_identifier;
+use tfvalues_hcl::{is_identifier, is_unprintable};
 use tfvalues_source::{Mark, Piece, Text, TextBuilder, Unknown};
 
 use crate::{Kind, Value};
@@ -172,9 +172,7 @@ fn escaped(whole: &str, piece: &Piece<'_>) -> String {
             '$' | '%' if rest[1..].starts_with('{') && !before.ends_with(c) => out.extend([c, c]),
             // Doubling is ambiguous after another sign of the same kind, so the brace is escaped.
             '{' if before.ends_with("$$") || before.ends_with("%%") => out.push_str("\\u007b"),
-            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}') => {
-                out.push_str(&format!("\\u{:04x}", c as u32))
-            }
+            _ if is_unprintable(c) => out.push_str(&format!("\\u{:04x}", c as u32)),
             _ => out.push(c),
         }
     }

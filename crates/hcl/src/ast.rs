@@ -131,7 +131,6 @@ pub enum BinaryOperator {
 pub struct Binary {
     pub left: Expr,
     pub operator: BinaryOperator,
-    pub operator_span: Span,
     pub right: Expr,
 }
 

@@ -14,6 +14,11 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(starts_identifier) && text.chars().all(continues_identifier)
 }
 
+/// Whether a character would break the line, or not be seen on it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
 /// A string literal, on one line, that reads back as `text`.
 pub fn quote(text: &str) -> String {
     quote_avoiding(text, |_| false)
@@ -24,7 +29,6 @@ pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
     let mut quoted = String::from('"');
     for (at, c) in text.char_indices() {
         let opens_template = matches!(c, '$' | '%') && text[at + 1..].starts_with('{') && !avoid('{');
-        let is_invisible = c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}');
         match c {
             _ if avoid(c) => push_code_point(&mut quoted, c),
             _ if opens_template => quoted.extend([c, c]),
@@ -32,7 +36,7 @@ pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
             '\n' => quoted.push_str("\\n"),
             '\r' => quoted.push_str("\\r"),
             '\t' => quoted.push_str("\\t"),
-            _ if is_invisible => push_code_point(&mut quoted, c),
+            _ if is_unprintable(c) => push_code_point(&mut quoted, c),
             _ => quoted.push(c),
         }
     }

@@ -53,7 +53,7 @@ fn within_limit(bytes: &[u8], limit: usize) -> io::Result<Vec<u8>> {
     if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes.to_vec()) }
 }
 
-/// A world with nothing but the files and variables put into it, whose working directory is `/work`.
+/// A world with nothing but the files and variables put into it, whose working directory is `/project`.
 #[derive(Clone, Debug, Default)]
 pub struct MemoryWorld {
     files: BTreeMap<PathBuf, Vec<u8>>,
@@ -111,7 +111,7 @@ impl World for MemoryWorld {
     }
 
     fn working_directory(&self) -> &Path {
-        Path::new("/work")
+        Path::new("/project")
     }
 
     fn environment(&self) -> &BTreeMap<String, String> {

@@ -100,7 +100,7 @@ struct StoredStep {
 
 impl State {
     pub fn parse(text: &str) -> Result<State, StateError> {
-        let document: Document = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        let document: Document = serde_json::from_str(text)
             .map_err(|error| StateError::Malformed { line: error.line(), column: error.column() })?;
         let mut state = State::default();
         match (document.format_version, document.version) {

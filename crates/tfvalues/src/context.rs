@@ -1,9 +1,10 @@
 //! What every command is given.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::UTF_8;
 use tfvalues_host::Disk;
 use tfvalues_source::{EntryKind, Sources, World};
 
@@ -44,10 +45,7 @@ impl Context {
     }
 
     pub fn read_text(&self, path: &Path, limit: usize) -> Result<String, Error> {
-        String::from_utf8(self.read(path, limit)?).map_err(|_| Error::Read {
-            path: path.to_owned(),
-            source: io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8; save it as UTF-8"),
-        })
+        decoded(path, &self.read(path, limit)?)
     }
 
     /// What a path that an argument names is. It must exist.
@@ -56,4 +54,18 @@ impl Context {
             .kind(path)
             .ok_or_else(|| Error::Usage(format!("there is no file or folder {}", path.display())))
     }
+}
+
+/// A file's text without its byte order mark. That may say UTF-16, which PowerShell's `>` writes.
+pub fn decoded(path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    if is_malformed { Err(Error::NotUtf8(path.to_owned())) } else { Ok(text.into_owned()) }
+}
+
+pub fn standard_input(limit: usize) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
+    let within_limit = |length| if length > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) };
+    read.and_then(within_limit).map_err(|source| Error::Read { path: "standard input".into(), source })?;
+    Ok(bytes)
 }

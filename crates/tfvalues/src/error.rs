@@ -26,6 +26,8 @@ pub enum Error {
     Cluster(#[from] tfvalues_analysis::ClusterError),
     #[error("cannot read {path}: {source}")]
     Read { path: PathBuf, source: io::Error },
+    #[error("cannot read {0}: it is not UTF-8; save it as UTF-8")]
+    NotUtf8(PathBuf),
     #[error("cannot use {path}: {source}")]
     State { path: PathBuf, source: tfvalues_terraform::StateError },
     #[error("{path} {source}")]

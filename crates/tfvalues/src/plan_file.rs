@@ -1,7 +1,6 @@
 //! Reads the plan that an argument names.
 
 use std::ffi::OsString;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use tfvalues_plan::{MAX_PLAN_BYTES, Mismatch, Plan, PlanError, SavedPlan};
 use tfvalues_source::EntryKind;
 use tfvalues_terraform::Loader;
 
-use crate::context::Context;
+use crate::context::{Context, standard_input};
 use crate::error::Error;
 use crate::{paths, terminal};
 
@@ -52,7 +51,8 @@ impl TerraformFlag {
     /// `show -json` output from a file or, for `-`, standard input; or a saved plan.
     pub fn read_plan(&self, context: &Context, path: &Path) -> Result<Arc<Plan>, Error> {
         let is_piped = path == Path::new("-");
-        let bytes = if is_piped { standard_input()? } else { context.read(path, MAX_PLAN_BYTES)? };
+        let bytes =
+            if is_piped { standard_input(MAX_PLAN_BYTES)? } else { context.read(path, MAX_PLAN_BYTES)? };
         let name = if is_piped { Path::new("standard input") } else { path };
         if !SavedPlan::is_one(&bytes) {
             return Ok(Arc::new(Plan::from_json(&bytes).map_err(not_a_plan(name))?));
@@ -86,15 +86,6 @@ pub fn expect_source(context: &Context, plan: &Plan, path: &Path) -> Result<(), 
 
 fn not_a_plan(path: &Path) -> impl FnOnce(PlanError) -> Error {
     move |source| Error::Plan { path: path.to_owned(), source }
-}
-
-fn standard_input() -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read = io::stdin().take(MAX_PLAN_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let within_limit =
-        |length| if length > MAX_PLAN_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) };
-    read.and_then(within_limit).map_err(|source| Error::Read { path: "standard input".into(), source })?;
-    Ok(bytes)
 }
 
 fn uses_opentofu(context: &Context) -> bool {

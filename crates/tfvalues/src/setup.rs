@@ -142,7 +142,7 @@ fn terragrunt_inputs(context: &Context, path: &Path) -> Result<Node, Error> {
     };
     let text = context.read_text(path, MAX_TERRAGRUNT_BYTES)?;
     // It is generated and stands for `TF_VAR_` variables, so no fix may edit it.
-    let file = context.sources.add(path, FileKind::Argument, text.trim_start_matches('\u{feff}'));
+    let file = context.sources.add(path, FileKind::Argument, text);
     let document =
         json::decode(&Text::of_file(&file), json::Numbers::Exact).map_err(|error| refuse(&error))?;
     let inputs = document.root.get("inputs").filter(|inputs| inputs.is_null() || inputs.as_map().is_some());

@@ -28,7 +28,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("templatestring", &[Str, Any], Str, templatestring),
 ];
 
-/// Folders below this are not searched, which also ends a loop of links.
+/// How deep `**` searches, so that a loop of links has an end.
 const MAX_FOLDER_DEPTH: usize = 64;
 /// What looking at one entry of a folder costs, in bytes handled.
 const ENTRY_COST: usize = 8 << 10;
@@ -116,8 +116,8 @@ fn fileset(call: &Call<'_>) -> Returned {
     let matcher = glob.map_err(|_| call.malformed(1, "a valid pattern"))?.compile_matcher();
     let fixed =
         pattern.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default().trim_end_matches(|c| c != '/');
-    let levels =
-        if pattern.contains("**") { MAX_FOLDER_DEPTH } else { pattern[fixed.len()..].matches('/').count() };
+    let is_recursive = pattern.contains("**");
+    let levels = if is_recursive { MAX_FOLDER_DEPTH } else { pattern[fixed.len()..].matches('/').count() };
     let (mut folders, mut found) = (vec![(fixed.to_owned(), levels)], Vec::new());
     while let Some((folder, levels)) = folders.pop() {
         for entry in call.site.host.world.list(&normalize(&base.join(&folder))).unwrap_or_default() {
@@ -125,6 +125,10 @@ fn fileset(call: &Call<'_>) -> Returned {
             let path = format!("{folder}{}", entry.name);
             match entry.kind {
                 EntryKind::Directory if levels > 0 => folders.push((path + "/", levels - 1)),
+                EntryKind::Directory if is_recursive => {
+                    let message = format!("`**` goes deeper than the limit of {MAX_FOLDER_DEPTH} folders");
+                    return Err(Failure::limit(call.span_of(1), message).into());
+                }
                 EntryKind::File if matcher.is_match(&path) => found.push(call.string(path)),
                 _ => {}
             }

@@ -43,9 +43,9 @@ impl Parser<'_> {
         while let Kind::Operator(operator) = self.peek().kind
             && precedence(operator) > floor
         {
-            let token = self.take();
+            self.take();
             let right = self.chain(|parser| parser.operators_above(precedence(operator)))?;
-            let binary = Binary { left, operator, operator_span: self.span(token), right };
+            let binary = Binary { left, operator, right };
             left = self.link(ExprKind::Binary(Box::new(binary)), start)?;
         }
         Ok(left)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::UTF_8;
 use tfvalues_gotemplate::{Result, Template};
 use tfvalues_source::{FileKind, Sources, Text};
 
@@ -29,11 +30,12 @@ impl File {
     /// Its text, which joins the sources when it is first asked for.
     pub fn text(&self) -> &Text {
         self.text.get_or_init(|| {
-            Text::of_file(&self.sources.add(
-                &self.path,
-                FileKind::Chart,
-                String::from_utf8_lossy(&self.bytes),
-            ))
+            // Helm's YAML parser obeys a UTF-16 byte order mark. Templates get every other file as it is.
+            let text = match self.name.as_str() {
+                "Chart.yaml" | "values.yaml" => UTF_8.decode(&self.bytes).0,
+                _ => String::from_utf8_lossy(&self.bytes),
+            };
+            Text::of_file(&self.sources.add(&self.path, FileKind::Chart, text))
         })
     }
 }

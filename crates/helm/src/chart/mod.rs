@@ -11,8 +11,9 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::UTF_8;
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{Map, Node, Value};
+use tfvalues_data::{Map, Value};
 use tfvalues_source::{EntryKind, Sources, Span, Text, World, text};
 
 pub use self::error::{Limit, LoadError};
@@ -45,7 +46,6 @@ pub(crate) struct Own {
     /// What templates see as `.Files`.
     pub files: Vec<Arc<File>>,
     defaults: OnceLock<Result<Map, BrokenDefaults>>,
-    crds: OnceLock<Vec<Node>>,
     schema: OnceLock<Schema>,
 }
 
@@ -214,18 +214,13 @@ impl Own {
             .map(|file| &**file)
             .filter(move |file| file.name.starts_with("crds/") && is_manifest(&file.name))
     }
-
-    pub fn crds(&self) -> &[Node] {
-        self.crds.get_or_init(|| {
-            let documents =
-                self.crd_files().flat_map(|file| yaml::decode_all(file.text(), Dialect::Kubernetes));
-            documents.flatten().map(|document| document.root).filter(|root| !root.is_null()).collect()
-        })
-    }
 }
 
 fn read_defaults(file: &File) -> Result<Map, BrokenDefaults> {
     let broken = |span, why| BrokenDefaults { span, message: text!["cannot load values.yaml: ", why] };
+    if UTF_8.decode(&file.bytes).2 {
+        return Err(broken(file.text().mark().span(), "it is not UTF-8; save it as UTF-8".into()));
+    }
     let root = yaml::decode(file.text(), Dialect::Helm)
         .map_err(|error| broken(error.mark.span(), error.yaml_message()))?
         .root;

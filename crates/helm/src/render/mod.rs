@@ -69,12 +69,8 @@ impl Rendering {
         self.root.as_ref()?.defaults().ok()
     }
 
-    /// The documents in the `crds/` folders of the chart and of the subcharts that are switched on.
-    pub fn crds(&self) -> impl Iterator<Item = &Node> {
-        self.root.iter().flat_map(Unit::all).flat_map(|place| place.unit.chart.own.crds())
-    }
-
-    /// The files in those folders, each with its path as `helm template` prints it.
+    /// The files in the `crds/` folders of the chart and of the subcharts that are switched on, each with its
+    /// path as `helm template` prints it.
     pub fn crd_files(&self) -> impl Iterator<Item = (String, &File)> {
         self.root.iter().flat_map(Unit::all).flat_map(|place| {
             place

@@ -155,8 +155,7 @@ fn output_that_is_not_yaml_names_the_users_value() {
 }
 
 #[test]
-fn crds_are_the_documents_of_their_folder() {
-    let fixture =
-        Fixture::new(&[("crds/a.yaml", "a: 1\n---\n---\nb: 2"), ("charts/db/crds/c.json", r#"{"c": 3}"#)]);
-    assert_eq!(fixture.render(&Node::default()).crds().count(), 3);
+fn crds_are_the_files_of_their_folder() {
+    let fixture = Fixture::new(&[("crds/a.yaml", "a: 1"), ("charts/db/crds/c.json", r#"{"c": 3}"#)]);
+    assert_eq!(fixture.render(&Node::default()).crd_files().count(), 2);
 }

@@ -3,12 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tfvalues_expr::Value;
 use tfvalues_hcl::{Block, Expr, ExprKind, Name};
-use tfvalues_source::Diagnostic;
 
 use super::member::Member;
-use super::references::Context;
 use super::{Argument, Evaluator, Status};
 use crate::Mode;
 
@@ -52,11 +49,6 @@ impl<'a> Instance<'a> {
     /// Evaluates an argument, if it is written. The value is not converted to any provider's type.
     pub fn argument(&self, name: &str) -> Option<Argument> {
         self.evaluator.argument(&self.member, name)
-    }
-
-    /// Evaluates an expression as if it stood in this instance's block.
-    pub fn evaluate(&self, expr: &Expr) -> Result<Value, Box<Diagnostic>> {
-        tfvalues_expr::evaluate(expr, &Context::of_member(self.evaluator, &self.member))
     }
 
     /// The `provider` block that configures it, if there is one.

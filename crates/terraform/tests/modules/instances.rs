@@ -82,11 +82,6 @@ fn an_instance_is_found_by_its_address() {
     );
     let address = r#"module.m["a.b]"].data.t.this[1]"#;
     assert_eq!(project.evaluator.instance(address).unwrap().address(), address);
-    let index = tfvalues_hcl::parse_expression(&"count.index".into()).value;
-    assert_eq!(
-        project.evaluator.instance(address).unwrap().evaluate(&index).unwrap().to_hcl_line().as_str(),
-        "1"
-    );
     assert!(project.evaluator.instance(&address.replace("[1]", "[2]")).is_none());
 }
 

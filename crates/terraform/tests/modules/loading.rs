@@ -33,7 +33,7 @@ fn installed_modules_are_found_from_the_root_and_the_data_directory() {
     let instance = &project.instances("t")[0];
     let path = instance.argument("path").unwrap();
     assert_eq!(instance.address(), "module.app.module.chart.module.deep.t.this");
-    assert_eq!(path.value.to_hcl_line().as_str(), r#"["cache/modules/deep", "/work/live"]"#);
+    assert_eq!(path.value.to_hcl_line().as_str(), r#"["cache/modules/deep", "/project/live"]"#);
     assert_eq!(project.place(path.span), "live/cache/modules/deep/main.tf:1");
     assert_eq!(path.span.file.kind(), Some(FileKind::Installed));
 }

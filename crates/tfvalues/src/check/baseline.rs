@@ -49,9 +49,8 @@ impl Baseline {
     }
 
     pub fn read(context: &Context, path: PathBuf) -> Result<Baseline, Error> {
-        let bytes = context.read(&path, MAX_BYTES)?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let entries = match serde_json::from_slice::<Stored<serde_json::Value>>(json) {
+        let json = context.read_text(&path, MAX_BYTES)?;
+        let entries = match serde_json::from_str::<Stored<serde_json::Value>>(&json) {
             Ok(Stored { version, .. }) if version != VERSION => Err(format!("its version is {version}")),
             stored => {
                 stored.and_then(|stored| serde_json::from_value(stored.findings)).map_err(|e| e.to_string())

@@ -1,6 +1,5 @@
 //! `tfvalues template`: a chart alone, with the arguments and output of `helm template`.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use tfvalues_helm::{Capabilities, Failure, Listing, Mode, Options, Rendering, me
 use tfvalues_source::{FileKind, Mark, Text};
 
 use crate::commands::Status;
-use crate::context::Context;
+use crate::context::{Context, decoded, standard_input};
 use crate::error::Error;
 use crate::remote_chart::RemoteFlags;
 use crate::terminal;
@@ -140,7 +139,8 @@ impl ValueFlags {
         for path in &self.values {
             merge(&mut values, read_values(path, context)?);
         }
-        let read_file = |path: &str| read_text(Path::new(path), context).map_err(|error| error.to_string());
+        let read_file =
+            |path: &str| read_verbatim(Path::new(path), context).map_err(|error| error.to_string());
         let flags = [
             ("--set-json", &self.set_json, strvals::Mode::Json),
             ("--set", &self.set, strvals::Mode::Auto),
@@ -162,23 +162,20 @@ impl ValueFlags {
     }
 }
 
-fn read_text(path: &Path, context: &Context) -> Result<Text, Error> {
-    let unreadable = |source| Error::Read { path: path.to_owned(), source };
-    let bytes =
-        if path == "-" { read_input().map_err(unreadable)? } else { context.read(path, MAX_VALUES_BYTES)? };
-    let text = String::from_utf8(bytes).map_err(|_| unreadable(io::Error::other("it is not UTF-8 text")))?;
+/// `--set-file` keeps every byte, a byte order mark too.
+fn read_verbatim(path: &Path, context: &Context) -> Result<Text, Error> {
+    let text = String::from_utf8(read_bytes(path, context)?).map_err(|_| Error::NotUtf8(path.to_owned()))?;
     Ok(Text::of_file(&context.sources.add(path, FileKind::Config, text)))
 }
 
-fn read_input() -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().take(MAX_VALUES_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_VALUES_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+fn read_bytes(path: &Path, context: &Context) -> Result<Vec<u8>, Error> {
+    if path == "-" { standard_input(MAX_VALUES_BYTES) } else { context.read(path, MAX_VALUES_BYTES) }
 }
 
 fn read_values(path: &Path, context: &Context) -> Result<Map, Error> {
     let refuse = |why: String| Error::Usage(format!("failed to parse {}: {why}", path.display()));
-    let document = yaml::decode(&read_text(path, context)?, Dialect::Helm);
+    let file = context.sources.add(path, FileKind::Config, decoded(path, &read_bytes(path, context)?)?);
+    let document = yaml::decode(&Text::of_file(&file), Dialect::Helm);
     let root = document.map_err(|error| refuse(error.yaml_message().to_string()))?.root;
     match root.value {
         Value::Null => Ok(Map::new()),

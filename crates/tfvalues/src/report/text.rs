@@ -90,8 +90,11 @@ impl Reporter<'_> {
         let path =
             (!finding.path.is_empty()).then(|| Level::NOTE.with_name("path").message(hops(&finding.path)));
         let notes = finding.notes.iter().map(|note| Level::NOTE.message(self.prose(note)));
-        let help = finding.help.iter().map(|help| Level::HELP.message(self.prose(help)));
-        let fix = finding.fixes.first().map(|fix| {
+        let fix = finding.fixes.first();
+        let help =
+            finding.help.iter().filter(|help| fix.is_none_or(|fix| fix.title.as_str() != help.as_str()));
+        let help = help.map(|help| Level::HELP.message(self.prose(help)));
+        let fix = fix.map(|fix| {
             let name = if fix.safety == Safety::Safe { "fix" } else { "unsafe fix" };
             Level::HELP.with_name(name).message(self.prose(&fix.title))
         });

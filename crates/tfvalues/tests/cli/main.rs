@@ -16,6 +16,7 @@ mod plan;
 mod plans;
 mod project;
 mod releases;
+mod saved_files;
 mod server;
 mod settings;
 mod show;

@@ -86,6 +86,7 @@ fn set_lines() {
     let many_gaps: Vec<_> = (0..100).map(|key| format!("a{key}[65536]=1")).collect();
     for (line, cause) in [
         ("a[65537]=1".to_owned(), "65536"),
+        (format!("a{}=1", ".a".repeat(31)), "30"),
         (many_gaps.join(","), "skip more than"),
         (format!("a{}=1", "[0]".repeat(10_000)), "100 parts"),
     ] {

@@ -19,6 +19,7 @@ fn huge_files_are_refused_unread() {
     assert_refused(&with_huge(".tfvalues-baseline.json"), &["check"], CAUSE);
     assert_refused(&with_huge("a.json"), &["check", "--terragrunt-json", "a.json"], CAUSE);
     assert_refused(&with_huge("a.json"), &["check", "--state", "a.json"], CAUSE);
+    assert_refused(&with_huge("a.yaml"), &["check", "--crds", "a.yaml"], CAUSE);
 }
 
 #[test]
@@ -46,4 +47,22 @@ fn a_finding_on_a_huge_line_is_short() {
         let run = capped(&project, &["check"]);
         assert!(run.stdout.contains("main.tf:2:") && run.stdout.len() < 1_000, "{run}");
     }
+}
+
+#[test]
+fn a_long_message_is_cut() {
+    let project = Project::new().file("main.tf", "").file("terraform.tfvars", "x".repeat(100_000) + " = 1");
+    let run = capped(&project, &["check", "--format", "concise"]);
+    assert!(run.stdout.contains("xxx") && run.stdout.len() < 2_500, "{run}");
+}
+
+#[test]
+fn show_cuts_a_long_value() {
+    let set = format!("set = [{{ name = \"a\", value = \"{}\" }}]", "x".repeat(1_000));
+    let project = Project::new().file("app/Chart.yaml", "name: app\nversion: 1.0.0\n").file(
+        "main.tf",
+        format!("resource \"helm_release\" \"a\" {{\nname = \"a\"\nchart = \"./app\"\n{set}\n}}\n"),
+    );
+    let run = capped(&project, &["show"]);
+    assert!(run.stdout.contains(&"x".repeat(150)) && !run.stdout.contains(&"x".repeat(201)), "{run}");
 }

@@ -1,7 +1,7 @@
 //! The limits in docs/expressions.md.
 
-use crate::assert_refused;
 use crate::project::Project;
+use crate::{assert_refused, capped};
 
 const TOO_LARGE: &str = "limit of 64 MiB";
 
@@ -75,4 +75,12 @@ fn a_huge_file_is_not_read() {
     let project = Project::new();
     std::fs::File::create(project.path("huge")).unwrap().set_len(65 << 20).unwrap();
     assert_refused(&project, &["eval", r#"file("huge")"#], TOO_LARGE);
+}
+
+#[test]
+fn fileset_does_not_stop_short_in_silence() {
+    let nested = |depth| Project::new().file(&format!("{}a", "d/".repeat(depth)), "");
+    let arguments = ["eval", r#"length(fileset(".", "**/a"))"#];
+    assert_eq!(capped(&nested(64), &arguments).stdout, "1\n");
+    assert_refused(&nested(65), &arguments, "limit of 64 folders");
 }

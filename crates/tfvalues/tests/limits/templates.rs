@@ -86,3 +86,9 @@ fn a_very_deep_value_is_freed() {
 fn a_date_far_away() {
     check("{{ date `2006` 999999999999 }}", "beyond the year 9999");
 }
+
+#[test]
+fn more_ranges_than_are_kept_leave_the_text_whole() {
+    let project = chart("# {{ range 260000 }}{{ `x` }}z{{ end }}\na: 1");
+    assert!(capped(&project, &["template", "app"]).stdout.contains(&"xz".repeat(260_000)));
+}

@@ -5,7 +5,7 @@ mod shell;
 pub use shell::Shell;
 use tfvalues_data::json;
 use tfvalues_expr::{Kind, Type, Value};
-use tfvalues_hcl::{quote, quote_avoiding};
+use tfvalues_hcl::{is_unprintable, quote, quote_avoiding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carrier {
@@ -118,11 +118,6 @@ fn compact(value: &Value, avoid: &dyn Fn(char) -> bool) -> String {
         return format!("[{}]", items.iter().map(|item| compact(item, avoid)).collect::<Vec<_>>().join(","));
     }
     value.as_str().map_or_else(|| value.to_hcl_line().as_str().to_owned(), |text| quote_avoiding(text, avoid))
-}
-
-/// Whether a character would break the line, or not be seen on it.
-fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
 }
 
 fn yaml_scalar(text: &str) -> String {

@@ -1,6 +1,8 @@
 //! Each shell's quoting, on one line.
 
-use super::{EncodeError, is_unprintable};
+use tfvalues_hcl::is_unprintable;
+
+use super::EncodeError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
