@@ -1,9 +1,9 @@
 //! YAML and JSON. Most of these functions swallow errors, as Helm's and Sprig's do.
 
 use tfvalues_data::{self as data, DecodeError, Node, Number, json, yaml};
-use tfvalues_source::{Mark, Reason, Text, Unknown, text};
+use tfvalues_source::{Mark, Text, text};
 
-use crate::{Data, Error, List, ListType, Map, MapType, Param, Result, Value};
+use crate::{Data, Error, ErrorKind, List, ListType, Map, MapType, Param, Result, Value};
 
 /// A text to decode, which knows whether parts of it may be missing.
 struct Encoded<'a> {
@@ -24,11 +24,11 @@ functions! {
     mustToPrettyJson(value: &Value) -> Text = to_json(value, json::Style::Pretty)?.map_err(Error::other)?;
     toRawJson | mustToRawJson(value: &Value) -> Text = to_json(value, json::Style::Raw)?.map_err(Error::other)?;
 
-    fromYaml(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::Map);
-    fromYamlArray(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::List);
-    fromJson(text: Encoded) -> Value = text.decode_as(Language::Json, Shape::Map);
-    fromJsonArray(text: Encoded) -> Value = text.decode_as(Language::Json, Shape::List);
-    mustFromJson(text: Encoded) -> Value = text.decode(Language::Json).map_err(Error::other)?;
+    fromYaml(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::Map)?;
+    fromYamlArray(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::List)?;
+    fromJson(text: Encoded) -> Value = text.decode_as(Language::Json, Shape::Map)?;
+    fromJsonArray(text: Encoded) -> Value = text.decode_as(Language::Json, Shape::List)?;
+    mustFromJson(text: Encoded) -> Value = text.decode(Language::Json)?.map_err(Error::other)?;
 }
 
 fn without_newline(text: Text) -> Text {
@@ -75,13 +75,13 @@ enum Shape {
 }
 
 impl Encoded<'_> {
-    /// `Err` holds Go's message.
-    fn decode(&self, language: Language) -> std::result::Result<Value, Text> {
+    /// The inner `Err` holds Go's message. The outer one is a limit of ours, which no function swallows.
+    fn decode(&self, language: Language) -> Result<std::result::Result<Value, Text>> {
         let decoded = match language {
             Language::Yaml => yaml::decode(self.text, yaml::Dialect::Helm),
             Language::Json => json::decode(self.text, json::Numbers::Float),
         };
-        match decoded {
+        Ok(match decoded {
             Ok(document) => {
                 let mut value = Value::from_node(&document.root);
                 if self.incomplete {
@@ -89,37 +89,35 @@ impl Encoded<'_> {
                 }
                 Ok(value)
             }
-            Err(error) if error.uncertain => {
-                let unsupported = || {
-                    Unknown::new(Reason::Unsupported, "text that we cannot decode", error.mark.origin.clone())
-                };
-                Ok(Value::unknown(self.text.unknown().unwrap_or_else(unsupported), self.text.mark()))
-            }
-            Err(error) => Err(describe(&error, language)),
-        }
+            Err(error) => match self.text.unknown() {
+                Some(why) if error.uncertain => Ok(Value::unknown(why, self.text.mark())),
+                None if error.uncertain => return Err(Error::new(ErrorKind::Limit, error.message)),
+                _ => Err(describe(&error, language)),
+            },
+        })
     }
 
     /// Helm's decoders put an error's text where the result would be.
-    fn decode_as(&self, language: Language, shape: Shape) -> Value {
+    fn decode_as(&self, language: Language, shape: Shape) -> Result<Value> {
         let mark = Mark::merged([&self.text.mark(), &Mark { guess: self.incomplete, ..Mark::NONE }]);
-        let message = match self.decode(language) {
+        let message = match self.decode(language)? {
             Ok(value) => match (&value.data, shape) {
                 (Data::Map(_), Shape::Map) | (Data::List(_), Shape::List) | (Data::Unknown { .. }, _) => {
-                    return value;
+                    return Ok(value);
                 }
-                (Data::Nil, _) => return Value::new(empty(language, shape), mark),
+                (Data::Nil, _) => return Ok(Value::new(empty(language, shape), mark)),
                 _ => match value.own_unknown() {
-                    Some(why) => return Value::unknown(why, mark),
+                    Some(why) => return Ok(Value::unknown(why, mark)),
                     None => mismatch(&value, language, shape).into(),
                 },
             },
             Err(message) => message,
         };
         let message = Value::from(Text::new(message.as_str(), mark.clone()));
-        match shape {
+        Ok(match shape {
             Shape::Map => Value::new(Data::Map([("Error", message)].into_iter().collect()), mark),
             Shape::List => Value::new(Value::from(vec![message]).data, mark),
-        }
+        })
     }
 }
 
