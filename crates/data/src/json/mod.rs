@@ -5,7 +5,7 @@ mod write;
 
 pub use read::decode;
 use serde_json::Value as Json;
-pub use write::encode;
+pub use write::{encode, encode_in_order};
 
 use crate::{Node, Number, Value};
 

@@ -9,7 +9,15 @@ use crate::{Node, Value};
 ///
 /// An unknown value is a bare hole, and an open map ends in an entry whose key is a hole.
 pub fn encode(node: &Node, style: Style) -> Text {
-    let mut writer = Writer { out: TextBuilder::new(), style };
+    write(node, Writer { out: TextBuilder::new(), style, sorts: true })
+}
+
+/// As [`encode`], but with the keys in the order that each map holds them in.
+pub fn encode_in_order(node: &Node, style: Style) -> Text {
+    write(node, Writer { out: TextBuilder::new(), style, sorts: false })
+}
+
+fn write(node: &Node, mut writer: Writer) -> Text {
     writer.node(node, 0);
     writer.out.finish()
 }
@@ -17,6 +25,7 @@ pub fn encode(node: &Node, style: Style) -> Text {
 struct Writer {
     out: TextBuilder,
     style: Style,
+    sorts: bool,
 }
 
 impl Writer {
@@ -33,7 +42,8 @@ impl Writer {
             }
             Value::Map(map) => {
                 let rest = map.unknown_entry(mark);
-                let entries = map.sorted().into_iter().chain(rest.iter().map(|(key, node)| (key, node)));
+                let known = if self.sorts { map.sorted() } else { map.iter().collect() };
+                let entries = known.into_iter().chain(rest.iter().map(|(key, node)| (key, node)));
                 self.members(["{", "}"], entries.map(|(key, member)| (Some(key), member)), depth, mark);
             }
         }

@@ -59,7 +59,7 @@ pub fn to_yaml(value: &Value) -> Result<Text> {
 }
 
 fn to_json(value: &Value, style: json::Style) -> Result<std::result::Result<Text, String>> {
-    Ok(encodable(value)?.map(|node| json::encode(&node, style)))
+    Ok(encodable(value)?.map(|node| json::encode_in_order(&node, style)))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -120,11 +120,17 @@ impl Exporter {
     }
 
     fn export_object(&self, object: &dyn Object, mark: &Mark, walk: &mut Walk) -> Result<Node> {
-        let fields = || {
-            let field = |name: &&'static str| Some((*name, object.field(name)?));
-            object.field_names().iter().filter_map(field).collect::<Map>().into()
-        };
-        self.export(&object.encoded().or_else(|| object.underlying()).unwrap_or_else(fields), mark, walk)
+        if let Some(value) = object.encoded().or_else(|| object.underlying()) {
+            return self.export(&value, mark, walk);
+        }
+        let fields = object.encoded_fields();
+        let exported = walk.descend(fields.len(), |walk| {
+            let export = |(name, field): &(&str, Value)| {
+                Ok((flagged_text(&Text::from(*name), mark), self.export(field, mark, walk)?))
+            };
+            fields.iter().map(export).collect::<Result<data::Map>>()
+        })?;
+        Ok(Node::new(data::Value::Map(exported), mark.clone()))
     }
 }
 

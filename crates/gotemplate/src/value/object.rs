@@ -56,7 +56,12 @@ pub trait Object: Any {
         None
     }
 
-    /// What `toJson` and `toYaml` encode, if that is neither the underlying value nor the fields by name.
+    /// The fields as `toJson` names them, in the order in which it writes them.
+    fn encoded_fields(&self) -> Vec<(&'static str, Value)> {
+        self.field_names().iter().filter_map(|name| Some((*name, self.field(name)?))).collect()
+    }
+
+    /// What `toJson` and `toYaml` encode, if that is neither the underlying value nor the fields.
     fn encoded(&self) -> Option<Value> {
         None
     }

@@ -92,13 +92,13 @@ impl Object for Struct {
         Some(self.values.first().filter(|_| self.is(&KUBE_VERSION))?.as_text()?.to_string())
     }
 
-    fn encoded(&self) -> Option<Value> {
+    fn encoded_fields(&self) -> Vec<(&'static str, Value)> {
         let entry = |(name, value): (&&'static str, &Value)| match name.strip_suffix('?') {
             Some(_) if is_empty(value) => None,
             optional => Some((optional.unwrap_or(name), value.clone())),
         };
-        let entries = self.shape.json.iter().zip(&self.values).filter_map(entry);
-        (!self.shape.json.is_empty()).then(|| entries.collect::<Map>().into())
+        let names = if self.shape.json.is_empty() { self.shape.fields } else { self.shape.json };
+        names.iter().zip(&self.values).filter_map(entry).collect()
     }
 }
 
