@@ -173,3 +173,14 @@ fn hooks_that_are_switched_off_are_not_validated() {
         project.file("main.tf", release_with(0, &format!("{values}\n  disable_webhooks = true")) + PROVIDER);
     assert_eq!(findings(&project, &[]), [""; 0]);
 }
+
+#[test]
+fn what_follows_only_from_guessing_about_an_unknown_is_a_note() {
+    let budget = "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: a}\nspec:\n  selector: {{ .Values.selector }}\n  {{ with .Values.least }}minAvailable: {{ . }}{{ end }}\n  {{ with .Values.most }}maxUnavailable: {{ . }}{{ end }}\n";
+    for values in ["{ least = var.a, most = var.a }", "{ selector = \"${var.a}x\" }"] {
+        let source = root(0, values) + "variable \"a\" {}\n";
+        let project = with_chart().file("chart/templates/budget.yaml", budget).file("main.tf", source);
+        let run = check(&project, &[]);
+        assert_eq!(run.status, Some(0), "{run}");
+    }
+}

@@ -3,7 +3,7 @@
 use tfvalues_data::Node;
 use tfvalues_helm::{Hook, Manifest};
 use tfvalues_kube::{Crds, Outcome, Problem, ProblemKind, Suggestion, Target, validate};
-use tfvalues_source::{Label, Mark, Rule, Severity, rule};
+use tfvalues_source::{Label, Mark, Rule, Severity, Text, rule};
 
 use super::{Offence, Symptom};
 use crate::blame;
@@ -128,11 +128,15 @@ fn of_problem(object: &Node, problem: &Problem) -> Symptom {
         .map(|(field, _)| field)
         .chain([&problem.path])
         .filter(|_| problem.kind == ProblemKind::Conflict);
+    // An unknown that is spliced into raw YAML may turn out to be of any type.
+    let is_spliced =
+        guess && object.at(&problem.path).is_some_and(|node| node.as_text().is_some_and(Text::has_holes));
     let kind = object.get("kind").and_then(Node::as_str).unwrap_or_default();
     Symptom {
         identity: format!("{} {kind} {}", rule.name, problem.path),
         label: problem.detail.clone(),
         cap: match problem.outcome {
+            _ if is_spliced => Severity::Note,
             Outcome::Refused => Severity::Error,
             Outcome::Dropped | Outcome::Likely => Severity::Warning,
             Outcome::Possible => Severity::Note,

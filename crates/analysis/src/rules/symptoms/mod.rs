@@ -79,7 +79,10 @@ impl Symptom {
     pub fn diagnostic(&self) -> Diagnostic {
         let cap = match (self.guess, self.offence, self.supplied()) {
             (false, ..) => Severity::Error,
-            (true, Offence::Key | Offence::Type | Offence::Value, Some(_)) if !self.stops => {
+            // Two fields may stand together only because both their conditions were guessed.
+            (true, Offence::Key | Offence::Type | Offence::Value, Some(_))
+                if !self.stops && self.rivals.is_empty() =>
+            {
                 Severity::Warning
             }
             (true, ..) => Severity::Note,
