@@ -116,5 +116,5 @@ fn of_symptom(root: &Root, symptom: &Symptom, object: &Node, header: Span) -> Fi
     if let Some((written, meant)) = written.zip(symptom.suggestion.as_ref()) {
         diagnostic.fixes = crate::fixes::respelling(sources, written, meant);
     }
-    Finding::new(diagnostic, &mark)
+    Finding::resting_on(diagnostic, Some(mark).filter(|_| symptom.offence != Offence::Absence))
 }

@@ -184,3 +184,10 @@ fn what_follows_only_from_guessing_about_an_unknown_is_a_note() {
         assert_eq!(run.status, Some(0), "{run}");
     }
 }
+
+#[test]
+fn a_reusable_modules_manifest_may_get_what_it_lacks_from_the_caller() {
+    let service = "resource \"kubectl_manifest\" \"a\" {\n  yaml_body = yamlencode({\n    apiVersion = \"v1\", kind = \"Service\", metadata = { name = \"a\" }\n    spec = { ports = [for port in var.ports : { port = port }] }\n  })\n}\nvariable \"ports\" { default = [] }\n";
+    check_source(service, &[], &["main.tf:4 note missing-field"]);
+    check_source(&format!("{service}{PROVIDER}"), &[], &["main.tf:4 error missing-field"]);
+}
