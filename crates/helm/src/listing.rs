@@ -6,6 +6,8 @@ use crate::glob::Glob;
 use crate::render::split;
 use crate::{Manifest, Rendering};
 
+const SOURCE_LINE: &str = "---\n# Source: ";
+
 /// Which parts of a release to print.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
@@ -24,7 +26,9 @@ impl Listing {
     pub fn print(&self, rendering: &Rendering) -> Result<String, NoSuchTemplate> {
         let (proper, hooks): (Vec<&Manifest>, _) =
             rendering.manifests.iter().partition(|manifest| manifest.hooks.is_empty());
-        let mut stream = String::new();
+        let size =
+            |manifest: &Manifest| SOURCE_LINE.len() + manifest.template.len() + manifest.text.len() + 2;
+        let mut stream = String::with_capacity(rendering.manifests.iter().map(size).sum::<usize>() + 1);
         for (path, file) in rendering.crd_files().filter(|_| self.include_crds) {
             push_document(&mut stream, &path, &String::from_utf8_lossy(&file.bytes));
         }
@@ -58,7 +62,7 @@ impl Listing {
 }
 
 fn push_document(stream: &mut String, path: &str, text: &str) {
-    stream.extend(["---\n# Source: ", path, "\n", text, "\n"]);
+    stream.extend([SOURCE_LINE, path, "\n", text, "\n"]);
 }
 
 /// The template that a document names as its source, without the chart's own name.

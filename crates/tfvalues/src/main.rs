@@ -24,10 +24,6 @@ use crate::commands::Status;
 use crate::context::Context;
 use crate::error::Error;
 
-/// Rendering is mostly small allocations on a spawned thread, where glibc grows its heap a page at a time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// The interpreters recurse, each up to its stated depth. Pages that are never touched cost nothing.
 const STACK_SIZE: usize = 256 << 20;
 

@@ -195,20 +195,23 @@ impl<'a> Printer<'a> {
 
 /// What `%v` makes of bytes. Charts print whole files so, by accident, when they print `.` or `.Files`.
 fn decimals(bytes: &[u8]) -> String {
-    let mut written = String::with_capacity(bytes.len() * 4 + 2);
-    written.push('[');
+    const WIDTH: usize = "255 ".len();
+    let spellings: [([u8; WIDTH], usize); 256] = std::array::from_fn(|byte| {
+        let (digits, mut spelling) = (byte.to_string(), [b' '; WIDTH]);
+        spelling[..digits.len()].copy_from_slice(digits.as_bytes());
+        (spelling, digits.len() + 1)
+    });
+    let mut written = Vec::with_capacity(bytes.len() * WIDTH + 2);
+    written.push(b'[');
     for &byte in bytes {
-        if byte >= 100 {
-            written.push(char::from(b'0' + byte / 100));
-        }
-        if byte >= 10 {
-            written.push(char::from(b'0' + byte / 10 % 10));
-        }
-        written.push(char::from(b'0' + byte % 10));
-        written.push(' ');
+        // A copy of fixed size is one instruction, and a chart may print megabytes this way.
+        let (spelling, length) = &spellings[usize::from(byte)];
+        written.extend_from_slice(spelling);
+        written.truncate(written.len() - (WIDTH - length));
     }
-    written.truncate(written.trim_end().len());
-    written + "]"
+    written.truncate(written.trim_ascii_end().len());
+    written.push(b']');
+    String::from_utf8(written).unwrap_or_default()
 }
 
 fn first_characters(text: &str, count: Option<usize>) -> &str {

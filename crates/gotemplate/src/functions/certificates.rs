@@ -1,5 +1,7 @@
 //! X.509 certificates.
 
+use std::cell::LazyCell;
+use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use pem::Pem;
@@ -21,9 +23,24 @@ const LABEL: &str = "CERTIFICATE";
 /// Go's durations end at 292 years.
 const MAX_DAYS: u64 = 106_751;
 
+/// Charts often generate a certificate that they then do not use, so its key is made when it is first read.
 struct Certificate {
+    pems: Rc<LazyCell<Result<Pems>, Maker>>,
+    /// We make its key, and those of all that sign it.
+    is_generated: bool,
+}
+
+type Maker = Box<dyn FnOnce() -> Result<Pems>>;
+
+struct Pems {
     certificate: String,
     key: String,
+}
+
+impl Certificate {
+    fn of(pems: Pems) -> Certificate {
+        Certificate { pems: Rc::new(LazyCell::new(Box::new(|| Ok(pems)))), is_generated: false }
+    }
 }
 
 /// A `[]interface {}`.
@@ -66,9 +83,10 @@ impl Object for Certificate {
     }
 
     fn field(&self, name: &str) -> Option<Value> {
+        let pems = (**self.pems).as_ref().ok()?;
         match name {
-            "Cert" => Some(self.certificate.as_str().into()),
-            "Key" => Some(self.key.as_str().into()),
+            "Cert" => Some(pems.certificate.as_str().into()),
+            "Key" => Some(pems.key.as_str().into()),
             _ => None,
         }
     }
@@ -119,17 +137,33 @@ fn leaf(name: &str, ips: Names<'_>, hosts: Names<'_>, days: i64) -> Result<Certi
 
 fn issue(
     context: &mut Context,
-    mut params: CertificateParams,
+    params: CertificateParams,
     key: Option<&str>,
     signer: Option<&Certificate>,
 ) -> Result<Fresh> {
     if context.mode == Mode::StandIn {
-        let stand_in = Certificate { certificate: keys::stand_in(LABEL), key: keys::stand_in(keys::RSA) };
-        return Ok(Fresh(context.impure(Value::object(stand_in))));
+        let stand_in = Pems { certificate: keys::stand_in(LABEL), key: keys::stand_in(keys::RSA) };
+        return Ok(Fresh(context.impure(Value::object(Certificate::of(stand_in)))));
     }
     context.charge(SLOW_CALL_COST)?;
+    let key = key.map(|key| parse_key(key.as_bytes(), "parsing private key: ")).transpose()?;
+    let is_generated = key.is_none() && signer.is_none_or(|signer| signer.is_generated);
+    let signer = signer.map(|signer| signer.pems.clone());
+    let make = move || {
+        let signer = signer.as_deref().map(|signer| (**signer).as_ref().map_err(Clone::clone)).transpose()?;
+        sign(params, key, signer)
+    };
+    // Only a key or signer from outside can be at fault, and that must fail at this call.
+    let certificate = match is_generated {
+        true => Certificate { pems: Rc::new(LazyCell::new(Box::new(make))), is_generated },
+        false => Certificate::of(make()?),
+    };
+    Ok(Fresh(Value::object(certificate)))
+}
+
+fn sign(mut params: CertificateParams, key: Option<Pem>, signer: Option<&Pems>) -> Result<Pems> {
     let key = match key {
-        Some(key) => parse_key(key.as_bytes(), "parsing private key: ")?,
+        Some(key) => key,
         None => Pem::new(keys::RSA, keys::rsa_key(2048)?),
     };
     let pair = keys::signer(&key)?;
@@ -142,7 +176,7 @@ fn issue(
         }
     };
     let certificate = keys::encode(&Pem::new(LABEL, issued.map_err(failure)?.der().to_vec()));
-    Ok(Fresh(Value::object(Certificate { certificate, key: keys::encode(&key) })))
+    Ok(Pems { certificate, key: keys::encode(&key) })
 }
 
 fn parse_key(text: &[u8], complaint: &str) -> Result<Pem> {
@@ -159,5 +193,5 @@ fn assemble(certificate: &[u8], key: &[u8]) -> Result<Certificate> {
     })?;
     parse_key(&key, "error parsing private key: ")?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ok(Certificate { certificate: text(&certificate), key: text(&key) })
+    Ok(Certificate::of(Pems { certificate: text(&certificate), key: text(&key) }))
 }

@@ -33,7 +33,7 @@ impl File {
             // Helm's YAML parser obeys a UTF-16 byte order mark. Templates get every other file as it is.
             let text = match self.name.as_str() {
                 "Chart.yaml" | "values.yaml" => UTF_8.decode(&self.bytes).0,
-                _ => String::from_utf8_lossy(&self.bytes),
+                _ => UTF_8.decode_without_bom_handling(&self.bytes).0,
             };
             Text::of_file(&self.sources.add(&self.path, FileKind::Chart, text))
         })
