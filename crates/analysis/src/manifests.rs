@@ -116,5 +116,7 @@ fn of_symptom(root: &Root, symptom: &Symptom, object: &Node, header: Span) -> Fi
     if let Some((written, meant)) = written.zip(symptom.suggestion.as_ref()) {
         diagnostic.fixes = crate::fixes::respelling(sources, written, meant);
     }
-    Finding::resting_on(diagnostic, Some(mark).filter(|_| symptom.offence != Offence::Absence))
+    let field = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
+    let is_missing = symptom.offence == Offence::Absence || field.is_some_and(crate::tree::is_empty);
+    Finding::resting_on(diagnostic, (!is_missing).then_some(mark))
 }

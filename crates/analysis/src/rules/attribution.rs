@@ -87,7 +87,11 @@ impl Diagnosis<'_> {
             diagnostic = diagnostic.help(text!["give ", quote::path(values, missing), " a value"]);
         }
         let node = values.at(path).filter(|_| is_offender);
-        let rests_on = node.map(|node| node.mark.clone()).filter(|_| symptom.offence != Offence::Absence);
+        // A list or map that was built from nothing has no trace of what it was built from.
+        let is_missing = |node: &&Node| {
+            symptom.offence == Offence::Absence || (tree::is_structure(node) && tree::is_empty(node))
+        };
+        let rests_on = node.filter(|node| !is_missing(node)).map(|node| node.mark.clone());
         let finding = Finding::resting_on(self.with_context(diagnostic, symptom), rests_on);
         match node {
             Some(_) => with_suggestion(finding, symptom, path, is_own_key),
