@@ -11,13 +11,14 @@ mod quoting;
 mod resolve;
 mod scalar;
 mod scan;
+mod skim;
 mod timestamp;
 mod tree;
 
 pub use emit::encode;
 pub use events::panic_is_contained;
 pub use scan::{Step, scan};
-use tfvalues_source::Text;
+use tfvalues_source::{Text, TextBuilder};
 
 use crate::{DecodeError, Document, Node};
 
@@ -61,5 +62,11 @@ pub fn decode_all(text: &Text, dialect: Dialect) -> Result<Vec<Document>, Decode
 
 /// Checks the whole first document, but keeps only these top-level keys. It is faster than [`decode`].
 pub fn decode_keys(text: &Text, dialect: Dialect, keys: &[&str]) -> Result<Node, DecodeError> {
-    tree::read(text, dialect, |reader| Ok(reader.document(Some(keys))?.unwrap_or_default().root))
+    let read =
+        |text| tree::read(text, dialect, |reader| Ok(reader.document(Some(keys))?.unwrap_or_default().root));
+    let known = text.known().filter(|_| dialect != Dialect::Terraform);
+    let Some(entries) = known.and_then(|known| skim::entries(known, keys)) else { return read(text) };
+    let mut kept = TextBuilder::new();
+    entries.into_iter().for_each(|entry| kept.push_slice(text, entry));
+    read(&kept.finish())
 }
