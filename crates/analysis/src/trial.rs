@@ -91,7 +91,13 @@ impl<'a> Bench<'a> {
             crds
         };
         let mut own_crds = self.crd_files.get_or_init(of_files).clone();
-        rendering.manifests.iter().for_each(|manifest| own_crds.add(manifest.node()));
+        for manifest in &rendering.manifests {
+            match manifest.node().get("kind").and_then(Node::as_str) {
+                // As text it costs nothing until it is used, and most definitions never are.
+                Some("CustomResourceDefinition") => own_crds.add_yaml(&manifest.text),
+                _ => own_crds.add(manifest.node()),
+            }
+        }
         let mut crds = self.crds.clone();
         crds.extend(&own_crds);
         let mut outcome =
