@@ -96,3 +96,7 @@ pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<S
     }
     suspects
 }
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}

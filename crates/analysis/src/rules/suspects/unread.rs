@@ -3,7 +3,7 @@
 use tfvalues_helm::{Slip, Standing, Suggestion, UnreadKey, unread_keys};
 use tfvalues_source::{Diagnostic, FileKind, Rule, Severity, Text, rule, text};
 
-use super::{Harm, Suspect};
+use super::{Harm, Suspect, indent_of};
 use crate::finding::{Finding, Remedy};
 use crate::provider::AppliedSet;
 use crate::release::Release;
@@ -62,7 +62,6 @@ fn holds_anchor(release: &Release, key: &Text) -> bool {
     let span = key.mark().span();
     let Some(file) = release.sources.get(span.file) else { return false };
     let (before, after) = file.text.split_at_checked(span.end as usize).unwrap_or_default();
-    let indent_of = |line: &str| line.len() - line.trim_start().len();
     let own_indent = before.lines().next_back().map_or(0, indent_of);
     let mut lines = after.lines();
     let own_line = lines.next();

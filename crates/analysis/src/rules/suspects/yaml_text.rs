@@ -8,7 +8,7 @@ use tfvalues_source::{
     Diagnostic, KeyPath, Mark, Piece, Rule, Span, StepKind, Text, TextBuilder, rule, text,
 };
 
-use super::{Harm, Suspect};
+use super::{Harm, Suspect, indent_of};
 use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
 use crate::provider::{self, Entry};
@@ -201,7 +201,6 @@ fn indented(text: &Text, fragment: Range<usize>) -> Option<(usize, Text)> {
     let flat = text.as_str();
     let lead = flat.get(..fragment.start)?.rsplit('\n').next()?;
     let lines = flat.get(fragment.clone())?.trim_end();
-    let indent_of = |line: &str| line.len() - line.trim_start().len();
     let falls_out = lines.lines().skip(1).any(|line| !line.trim().is_empty() && indent_of(line) < lead.len());
     if !falls_out || !lead.chars().all(|c| c == ' ' || c == '-') {
         return None;
