@@ -1,7 +1,7 @@
 //! Turns a value's trace into the places and the path that a finding shows.
 
 use tfvalues_data::Node;
-use tfvalues_source::{Change, Diagnostic, FileKind, KeyPath, Mark, Sources, Span, StepKind, Text};
+use tfvalues_source::{Change, Diagnostic, FileKind, KeyPath, Mark, Sources, Span, Step, StepKind, Text};
 
 use crate::release::Release;
 use crate::tree;
@@ -84,7 +84,7 @@ pub(crate) fn with_trace(
 
 /// A value's way, a hop each, as far as its mark has come.
 pub fn way(sources: &Sources, mark: &Mark) -> Vec<String> {
-    let hop = |step: &tfvalues_source::Step| match &step.kind {
+    let hop = |step: &Step| match &step.kind {
         StepKind::Named(name) | StepKind::Passed(name) => Some(name.to_string()),
         StepKind::Function(name) => Some(format!("{name}()")),
         StepKind::Key(_) if mark.secret => Some("values".to_owned()),

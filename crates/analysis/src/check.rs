@@ -1,16 +1,17 @@
 //! Checks one root: its inputs, releases and manifests.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
 
 use tfvalues_data::Node;
-use tfvalues_kube::Crds;
-use tfvalues_source::{Diagnostic, Severity, Unknown};
+use tfvalues_kube::{Crds, Unchecked};
+use tfvalues_source::{Diagnostic, Severity, Span, Unknown};
 use tfvalues_terraform::Instance;
 
 use crate::charts::{self, Clearance, Provenance};
 use crate::finding::Finding;
-use crate::gaps::{SUPPLY_CRDS, off, outcome_gaps, value_gaps};
-use crate::release::{RELEASE_TYPES, RESHAPED};
+use crate::gaps::{off, outcome_gaps, trial_gap, value_gaps};
+use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, Report, Status};
 use crate::session::{Root, Session, Target};
 use crate::trial::Bench;
@@ -18,83 +19,56 @@ use crate::weighing::once_each;
 use crate::{fixes, manifests, rules};
 
 /// What checking one release gives.
-struct Checked {
+struct Checked<'a> {
+    /// `None` if it is off and there was no need to read it.
+    release: Option<Release<'a>>,
     findings: Vec<Diagnostic>,
     coverage: Coverage,
     /// The definitions that it installs.
     crds: Crds,
-    local_chart: Option<std::path::PathBuf>,
+    unvalidated: BTreeSet<Unchecked>,
+    local_chart: Option<PathBuf>,
 }
 
 impl Session {
     /// The fixes of the findings are candidates, which [`Session::fix`] proves.
     pub fn check(&self, target: &Target) -> Report {
-        self.open(target).check()
+        self.open(target).check().0
     }
 }
 
 impl Root<'_> {
-    pub(crate) fn check(&self) -> Report {
+    /// The report, and the releases that were read for it.
+    pub(crate) fn check(&self) -> (Report, Vec<Release<'_>>) {
         let instances = self.evaluator.instances(RELEASE_TYPES);
         let clearance = self.prefetch_charts(&instances);
 
         let mut crds = self.target.cluster.crds.clone();
         let mut checked: Vec<Checked> =
-            instances.iter().map(|instance| self.check_release(instance, &crds, &clearance)).collect();
+            instances.iter().map(|instance| self.check_instance(instance, &crds, &clearance)).collect();
         let manifests = manifests::read(self);
 
         manifests.iter().filter_map(|manifest| manifest.object.as_ref()).for_each(|object| crds.add(object));
         checked.iter().for_each(|release| crds.extend(&release.crds));
         // Which definitions the others install is known only now, and few releases need them.
         for (instance, release) in instances.iter().zip(&mut checked) {
-            let lacks_crds = release.coverage.gaps.iter().any(|gap| gap.remedy == SUPPLY_CRDS);
-            if lacks_crds && instances.len() + manifests.len() > 1 {
-                *release = self.check_release(instance, &crds, &clearance);
+            if release.unvalidated.iter().any(|unchecked| crds.supplies(unchecked)) {
+                *release = self.check_instance(instance, &crds, &clearance);
             }
         }
-        self.excuse_shared_keys(&instances, &mut checked);
-        let mut report = Report::default();
-        for release in checked {
-            report.findings.extend(release.findings);
-            report.releases.push(release.coverage);
-            report.charts.extend(release.local_chart);
+        excuse_shared_keys(&mut checked);
+        let (mut report, mut releases) = (Report::default(), Vec::new());
+        for Checked { release, findings, coverage, local_chart, .. } in checked {
+            releases.extend(release);
+            report.findings.extend(findings);
+            report.releases.push(coverage);
+            report.charts.extend(local_chart);
         }
         for (findings, coverage) in manifests.iter().map(|manifest| manifests::check(self, manifest, &crds)) {
             report.findings.extend(findings);
             report.manifests.push(coverage);
         }
-        self.finish(report)
-    }
-
-    /// One set of values is often given to two charts, each of which reads its own part.
-    fn excuse_shared_keys(&self, instances: &[Instance<'_>], checked: &mut [Checked]) {
-        let is_unread =
-            |finding: &Diagnostic| rules::is_unread_key(finding) && finding.severity > Severity::Note;
-        if checked.len() < 2 || !checked.iter().flat_map(|release| &release.findings).any(is_unread) {
-            return;
-        }
-        let mut maybe_read = HashSet::new();
-        for (instance, release) in
-            instances.iter().zip(&*checked).filter(|(instance, _)| !instance.status().is_off())
-        {
-            let unread: HashSet<_> = release
-                .findings
-                .iter()
-                .filter(|finding| is_unread(finding))
-                .map(|finding| finding.label.span)
-                .collect();
-            maybe_read.extend(
-                self.release(instance).places_of_keys().into_iter().filter(|place| !unread.contains(place)),
-            );
-        }
-        let findings = checked.iter_mut().flat_map(|release| &mut release.findings);
-        for finding in
-            findings.filter(|finding| is_unread(finding) && maybe_read.contains(&finding.label.span))
-        {
-            finding.severity = Severity::Note;
-            finding.notes.push("another release gets this key too, and may read it".into());
-            finding.fixes.clear();
-        }
+        (self.finish(report), releases)
     }
 
     pub(crate) fn finish(&self, mut report: Report) -> Report {
@@ -114,90 +88,96 @@ impl Root<'_> {
         report
     }
 
-    fn check_release(&self, instance: &Instance<'_>, crds: &Crds, clearance: &Clearance) -> Checked {
-        if let Some(coverage) = off(instance) {
-            return Checked {
-                findings: self.syntax_faults(instance),
-                coverage,
-                crds: Crds::new(),
-                local_chart: None,
-            };
+    fn check_instance(&self, instance: &Instance<'_>, crds: &Crds, clearance: &Clearance) -> Checked<'_> {
+        match off(instance) {
+            Some(coverage) => self.check_syntax(instance, coverage),
+            None => self.check_release(instance, crds, clearance),
         }
+    }
+
+    fn check_release(&self, instance: &Instance<'_>, crds: &Crds, clearance: &Clearance) -> Checked<'_> {
         let release = self.release(instance);
-        let found = self.session.charts.find(
-            &self.target.directory,
-            &release.address,
-            &release.arguments,
-            &clearance,
-        );
+        let (directory, cluster) = (&self.target.directory, &self.target.cluster);
+        let found = self.session.charts.find(directory, &release.address, &release.arguments, &clearance);
+        let provenance = found.as_ref().ok().map(|found| found.provenance);
         let mut findings =
             charts::findings(&release, found.as_ref(), self.evaluator.configuration().is_root());
-        let (mut gaps, mut installed) = (value_gaps(&release), Crds::new());
-        match &found {
+        let mut gaps = value_gaps(&release);
+        let (crds, unvalidated) = match &found {
             Ok(found) => {
-                let bench = Bench::new(&found.chart, &release.arguments, &self.target.cluster, crds);
+                let bench = Bench::new(&found.chart, &release.arguments, cluster, crds);
                 let baseline = bench.baseline(&release.values.tree);
-                findings.extend(rules::with_chart(
-                    &release,
-                    &bench,
-                    &baseline,
-                    found.provenance == Provenance::Local,
-                ));
+                findings.extend(rules::with_chart(&release, &bench, &baseline, found.provenance));
                 // What follows from values that are not all known is no news.
                 if gaps.is_empty() {
                     gaps = outcome_gaps(&release, found, &baseline);
                 }
-                installed = baseline.crds;
+                gaps.extend(trial_gap(&bench));
+                (baseline.crds, baseline.unvalidated)
             }
             Err(missing) => {
                 findings.extend(rules::without_chart(&release));
                 gaps.push(missing.gap());
+                Default::default()
             }
-        }
-        let is_approximate = found.as_ref().is_ok_and(|found| found.provenance == Provenance::Approximate);
+        };
         let weigh = |finding: Finding| {
-            let cap = rules::cap_under(finding.diagnostic.rule, &release, is_approximate);
-            let fixes = fixes::candidates(&release, &finding);
-            self.weighed(
-                instance,
-                Finding { diagnostic: Diagnostic { fixes, ..finding.diagnostic }, ..finding },
-                cap,
-            )
+            let cap = rules::cap_under(finding.diagnostic.rule, &release, provenance);
+            self.weighed(instance, fixes::proposed(&release, finding), cap)
         };
         let mut findings: Vec<Diagnostic> = findings.into_iter().map(weigh).collect();
-        findings.extend(
-            unknowns_in(&release.values.tree)
-                .iter()
-                .flat_map(|unknown| self.evaluator.deferral_notes(unknown, "`values`")),
-        );
-        let local_chart = found
-            .ok()
-            .filter(|found| found.provenance != Provenance::Remote)
-            .map(|found| found.chart.path().to_owned());
+        if let Some(unknown) = unknowns_in(&release.values.tree) {
+            findings.extend(self.evaluator.deferral_notes(&unknown, "`values`"));
+        }
+        let local = found.ok().filter(|found| found.provenance != Provenance::Remote);
         Checked {
             findings,
             coverage: Coverage::new(&release.address, release.header(), gaps),
-            crds: installed,
-            local_chart,
+            release: Some(release),
+            crds,
+            unvalidated,
+            local_chart: local.map(|found| found.chart.path().to_owned()),
         }
     }
 
     /// Terraform validates the syntax of a release that is off, too. Reading it also hides its secrets.
-    fn syntax_faults(&self, instance: &Instance<'_>) -> Vec<Diagnostic> {
-        if !instance
-            .argument_names()
-            .iter()
-            .any(|name| RESHAPED.contains(&name.as_str()) || name.as_str() == "set_wo")
-        {
-            return Vec::new();
+    fn check_syntax(&self, instance: &Instance<'_>, coverage: Coverage) -> Checked<'_> {
+        let differs_by_major = |name: &str| RESHAPED.contains(&name) || name == "set_wo";
+        let is_worth_reading = instance.argument_names().iter().any(|name| differs_by_major(name.as_str()));
+        let release = is_worth_reading.then(|| self.release(instance));
+        let fault = release.as_ref().and_then(|release| {
+            let diagnostic = fixes::proposed(release, rules::syntax_faults(release)?).diagnostic;
+            Some(Diagnostic { addresses: vec![release.address.clone()], ..diagnostic })
+        });
+        Checked {
+            release,
+            findings: Vec::from_iter(fault),
+            coverage,
+            crds: Crds::new(),
+            unvalidated: BTreeSet::new(),
+            local_chart: None,
         }
-        let release = self.release(instance);
-        let with_fixes = |finding: Finding| Diagnostic {
-            fixes: fixes::candidates(&release, &finding),
-            addresses: vec![release.address.clone()],
-            ..finding.diagnostic
-        };
-        rules::syntax_faults(&release).map(with_fixes).into_iter().collect()
+    }
+}
+
+/// One set of values is often given to two charts, each of which reads its own part.
+fn excuse_shared_keys(checked: &mut [Checked]) {
+    let is_unread = |finding: &Diagnostic| rules::is_unread_key(finding) && finding.severity > Severity::Note;
+    if checked.len() < 2 || !checked.iter().flat_map(|one| &one.findings).any(is_unread) {
+        return;
+    }
+    let mut maybe_read = HashSet::new();
+    for one in checked.iter().filter(|one| one.coverage.status != Status::Off) {
+        let unread: HashSet<Span> =
+            one.findings.iter().filter(|finding| is_unread(finding)).map(|it| it.label.span).collect();
+        let places = one.release.iter().flat_map(Release::places_of_keys);
+        maybe_read.extend(places.filter(|place| !unread.contains(place)));
+    }
+    let findings = checked.iter_mut().flat_map(|one| &mut one.findings);
+    for finding in findings.filter(|finding| is_unread(finding) && maybe_read.contains(&finding.label.span)) {
+        finding.severity = Severity::Note;
+        finding.notes.push("another release gets this key too, and may read it".into());
+        finding.fixes.clear();
     }
 }
 

@@ -9,10 +9,10 @@ use tfvalues_helm::{Capabilities, Chart};
 use tfvalues_kube::{Crds, Target, TargetError};
 use tfvalues_source::{EntryKind, FileKind, Sources, Text, World};
 
+use crate::nested_files;
 use crate::provider::{Arguments, string_of};
 
 const MAX_CRD_FILE_BYTES: usize = 64 << 20;
-const MAX_CRD_FOLDER_DEPTH: usize = 8;
 /// What `helm_template` lets templates see without a `kube_version`.
 const TEMPLATE_KUBE_VERSION: &str = "1.20.0";
 
@@ -66,8 +66,14 @@ impl Cluster {
         let target = written.map_or(Ok(Target::Any), str::parse)?;
         let mut cluster =
             Cluster::of(target, written.and_then(|version| version.parse().ok()), &options.api_versions);
+        let unreadable = |path: &Path, source| ClusterError::Crds { path: path.to_owned(), source };
         for path in &options.crds {
-            add_crds(&mut cluster.crds, world, sources, path, 0)?;
+            for file in crd_files(world, path).map_err(|error| unreadable(path, error))? {
+                let bytes =
+                    world.read(&file, MAX_CRD_FILE_BYTES).map_err(|error| unreadable(&file, error))?;
+                let file = sources.add(file, FileKind::Chart, String::from_utf8_lossy(&bytes));
+                cluster.crds.add_yaml(&Text::of_file(&file));
+            }
         }
         Ok(cluster)
     }
@@ -121,27 +127,14 @@ impl Server {
     }
 }
 
-fn add_crds(
-    crds: &mut Crds,
-    world: &dyn World,
-    sources: &Sources,
-    path: &Path,
-    depth: usize,
-) -> Result<(), ClusterError> {
-    let unreadable = |source| ClusterError::Crds { path: path.to_owned(), source };
+/// The file that `--crds` names, or those below the folder that it names.
+fn crd_files(world: &dyn World, path: &Path) -> io::Result<Vec<PathBuf>> {
     if world.kind(path) != Some(EntryKind::Directory) {
-        let bytes = world.read(path, MAX_CRD_FILE_BYTES).map_err(unreadable)?;
-        crds.add_yaml(&Text::of_file(&sources.add(path, FileKind::Chart, String::from_utf8_lossy(&bytes))));
-        return Ok(());
+        return Ok(vec![path.to_owned()]);
     }
-    for entry in world.list(path).map_err(unreadable)?.iter().filter(|entry| !entry.name.starts_with('.')) {
-        let is_wanted = match entry.kind {
-            EntryKind::Directory => depth < MAX_CRD_FOLDER_DEPTH,
-            EntryKind::File => [".yaml", ".yml", ".json"].iter().any(|ending| entry.name.ends_with(ending)),
-        };
-        if is_wanted {
-            add_crds(crds, world, sources, &path.join(&entry.name), depth + 1)?;
-        }
-    }
-    Ok(())
+    let mut files = nested_files::below(world, path, |_| false)?;
+    files.retain(|file| {
+        file.extension().is_some_and(|ending| ending == "yaml" || ending == "yml" || ending == "json")
+    });
+    Ok(files)
 }

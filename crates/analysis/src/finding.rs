@@ -11,8 +11,8 @@ pub(crate) struct Finding {
     /// The mark of the value at fault, or `None` if the fault is that something is missing.
     pub rests_on: Option<Mark>,
     pub remedy: Option<(Remedy, Safety)>,
-    /// All the values once it is mended, where the remedy alone does not tell.
-    pub mended: Option<Node>,
+    /// What stands at a path once it is mended, where the remedy alone does not tell.
+    pub gives: Option<(KeyPath, Node)>,
 }
 
 /// What was meant. Rules say this much, and `fixes` works out which edits could bring it about.
@@ -40,10 +40,8 @@ pub(crate) enum Remedy {
     AddRevision,
     /// This argument should be a list that holds what it is now.
     WrapInList { argument: &'static str },
-    /// This literal text, a key or a value, should read `meant`.
+    /// This literal text should read `meant`: an argument's name or value, or the name of a set's member.
     Respell { written: Text, meant: String },
-    /// This argument, or member of a set, should have the name `meant`.
-    Rename { written: Text, meant: &'static str },
     /// The release's blocks should be provider 3's attributes.
     Provider3Syntax,
     /// So should those of its `provider` block.
@@ -56,16 +54,19 @@ impl Finding {
     }
 
     pub fn resting_on(diagnostic: Diagnostic, rests_on: Option<Mark>) -> Finding {
-        Finding { diagnostic, rests_on, remedy: None, mended: None }
+        Finding { diagnostic, rests_on, remedy: None, gives: None }
     }
 
-    pub fn giving(self, mended: Node) -> Finding {
-        Finding { mended: Some(mended), ..self }
+    pub fn giving(self, path: &KeyPath, meant: Node) -> Finding {
+        Finding { gives: Some((path.clone(), meant)), ..self }
     }
 
     /// All the values once it is mended, if that can be told.
     pub fn mended(&self, values: &Node) -> Option<Node> {
-        self.mended.clone().or_else(|| self.remedy.as_ref()?.0.applied_to(values))
+        match &self.gives {
+            Some((path, meant)) => Some(tree::with(values, path, meant.clone())),
+            None => self.remedy.as_ref()?.0.applied_to(values),
+        }
     }
 
     /// A fault in how the source is written, whatever the values are.

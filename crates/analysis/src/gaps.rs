@@ -1,17 +1,18 @@
 //! Says what could not be checked, and what would unlock it.
 
 use tfvalues_helm::Rendering;
+use tfvalues_kube::Unchecked;
 use tfvalues_source::{Reason, Unknown};
 use tfvalues_terraform::{Instance, Status as Existence};
 
 use crate::charts::{Found, Provenance};
 use crate::release::Release;
 use crate::report::{Coverage, Gap, Status};
-use crate::trial::Outcome;
+use crate::trial::{Bench, MAX_TRIALS, Outcome};
 
 pub(crate) const MEND_ERRORS: &str = "mend the errors";
 pub(crate) const NO_REMEDY: &str = "only an apply can tell";
-pub(crate) const SUPPLY_CRDS: &str = "pass --crds";
+pub(crate) const SUPPLY_INPUT: &str = "set the variable with -var or -var-file";
 
 impl Gap {
     pub(crate) fn new(reason: impl Into<String>, remedy: &'static str) -> Gap {
@@ -19,8 +20,12 @@ impl Gap {
     }
 
     /// The gap left by an object that Kubernetes' validation could not check.
-    pub(crate) fn unvalidated(reason: &str) -> Gap {
-        Gap::new(reason, if reason.contains("CRD") { SUPPLY_CRDS } else { NO_REMEDY })
+    pub(crate) fn unvalidated(unchecked: &Unchecked) -> Gap {
+        let remedy = match unchecked {
+            Unchecked::NoCrd { .. } | Unchecked::UnknownSchema { .. } => "pass --crds",
+            _ => NO_REMEDY,
+        };
+        Gap::new(unchecked.to_string(), remedy)
     }
 
     /// The gap left by `what` being unknown.
@@ -31,7 +36,7 @@ impl Gap {
         let remedy = match cause.reason {
             Reason::Failed => return Gap::new(format!("{what} has an error"), MEND_ERRORS),
             Reason::Resource | Reason::DataSource => "pass --plan or --state",
-            Reason::Input => "set the variable with -var or -var-file",
+            Reason::Input => SUPPLY_INPUT,
             Reason::Module => "run `terraform get`",
             Reason::Impure | Reason::Cluster | Reason::Unsupported => NO_REMEDY,
         };
@@ -60,7 +65,7 @@ pub(crate) fn value_gaps(release: &Release) -> Vec<Gap> {
 
 pub(crate) fn outcome_gaps(release: &Release, found: &Found, outcome: &Outcome) -> Vec<Gap> {
     let mut gaps = rendering_gaps(&outcome.rendering);
-    gaps.extend(outcome.unvalidated.iter().map(|reason| Gap::unvalidated(reason)));
+    gaps.extend(outcome.unvalidated.iter().map(Gap::unvalidated));
     if found.provenance == Provenance::Approximate {
         let reason = format!(
             "it was checked with {} {}, and may get another version",
@@ -73,6 +78,11 @@ pub(crate) fn outcome_gaps(release: &Release, found: &Found, outcome: &Outcome) 
         gaps.push(Gap::new("its `postrender` program was not run", NO_REMEDY));
     }
     gaps
+}
+
+pub(crate) fn trial_gap(bench: &Bench) -> Option<Gap> {
+    let reason = format!("it has more suspect values than {MAX_TRIALS} renderings could try");
+    bench.is_exhausted().then(|| Gap::new(reason, "mend what is reported, and check again"))
 }
 
 pub(crate) fn rendering_gaps(rendering: &Rendering) -> Vec<Gap> {

@@ -12,6 +12,7 @@ use crate::gaps::{MEND_ERRORS, NO_REMEDY, off};
 use crate::report::{Coverage, Gap};
 use crate::rules::symptoms::{self, Offence, Symptom};
 use crate::session::Root;
+use crate::{fixes, tree};
 
 rule! {
     /// The `yaml_body` of a `kubectl_manifest` is not valid YAML.
@@ -75,7 +76,7 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
                 .is_some_and(|flag| flag.value.as_bool() != Some(false));
             let is_mended = |symptom: &Symptom| {
                 let node = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
-                let is_scalar = node.is_some_and(|node| !crate::tree::is_structure(node));
+                let is_scalar = node.is_some_and(|node| !tree::is_structure(node));
                 let is_retyped = instance.type_name() == "kubernetes_manifest"
                     && symptom.offence == Offence::Type
                     && is_scalar;
@@ -87,7 +88,7 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
                     .filter(|symptom| !is_mended(symptom))
                     .map(|symptom| of_symptom(root, symptom, object, header)),
             );
-            gaps.extend(unchecked.as_deref().map(Gap::unvalidated));
+            gaps.extend(unchecked.as_ref().map(Gap::unvalidated));
         }
         None => {}
     }
@@ -114,9 +115,9 @@ fn of_symptom(root: &Root, symptom: &Symptom, object: &Node, header: Span) -> Fi
         _ => symptom.landing.as_ref().and_then(|(_, field)| object.at(field)?.as_text()),
     };
     if let Some((written, meant)) = written.zip(symptom.suggestion.as_ref()) {
-        diagnostic.fixes = crate::fixes::respelling(sources, written, meant);
+        diagnostic.fixes = fixes::respelling(sources, written, meant);
     }
     let field = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
-    let is_missing = symptom.offence == Offence::Absence || field.is_some_and(crate::tree::is_empty);
+    let is_missing = symptom.offence == Offence::Absence || field.is_some_and(tree::is_empty);
     Finding::resting_on(diagnostic, (!is_missing).then_some(mark))
 }

@@ -2,22 +2,17 @@
 
 use std::sync::Arc;
 
-use tfvalues_data::{Map, Node};
 use tfvalues_hcl::{Block, Body, ExprKind};
 use tfvalues_source::{FileKind, KeyPath, Sources, Span};
 use tfvalues_terraform::{Form, Instance, Majors, Mode};
 
-use crate::provider::{self, AppliedSet, Arguments, Major, Set, SetKind, UserValues};
-use crate::tree;
+use crate::provider::{
+    self, ADDRESS, AppliedSet, Arguments, LOGIN, Major, RENDERING, Set, SetKind, UserValues, VALUES,
+};
+use crate::{blame, tree};
 
 pub(crate) const RELEASE_TYPES: &[(Mode, &str)] =
     &[(Mode::Managed, "helm_release"), (Mode::Data, "helm_template")];
-
-/// The arguments that bear on values, on finding the chart or on rendering. No other is evaluated.
-const ARGUMENTS: &str = "name namespace chart repository version devel dependency_update values set set_list \
-    set_sensitive set_wo set_wo_revision postrender reuse_values reset_values disable_webhooks kube_version api_versions \
-    repository_username repository_password repository_ca_file repository_cert_file repository_key_file \
-    pass_credentials";
 
 /// Provider 2 takes these as blocks, and provider 3 as attributes.
 pub(crate) const RESHAPED: [&str; 4] = ["set", "set_list", "set_sensitive", "postrender"];
@@ -40,13 +35,8 @@ pub struct Release<'a> {
 impl<'a> Release<'a> {
     /// Evaluates a release. Unless `majors` leaves only one provider, its syntax says which runs.
     pub(crate) fn read(instance: &Instance<'_>, majors: &Majors, sources: &'a Sources) -> Release<'a> {
-        let given = ARGUMENTS.split_whitespace().filter_map(|name| instance.argument(name));
-        let tree: Map = given.map(|argument| (argument.name.to_text(), argument.value.to_node())).collect();
-        hide_secrets(&tree, sources);
-        let arguments = match instance.mode() {
-            Some(Mode::Data) => Arguments::of_template(Node::map(tree)),
-            _ => Arguments::new(Node::map(tree)),
-        };
+        let arguments = Arguments::evaluated(instance, &[ADDRESS, LOGIN, VALUES, RENDERING]);
+        hide_secrets(&arguments, sources);
         let forms: Vec<_> =
             RESHAPED.into_iter().filter_map(|name| Some((name, instance.argument(name)?.form))).collect();
         let written_for =
@@ -99,7 +89,7 @@ impl<'a> Release<'a> {
     /// The best place to show a set's value.
     pub(crate) fn set_value_span(&self, set: &Set) -> Span {
         let span = self.own_value_span(set).unwrap_or(set.given.mark.origin.blame()).or(set.value_key);
-        crate::blame::first_line(self.sources, span.or(self.header()))
+        blame::first_line(self.sources, span.or(self.header()))
     }
 }
 
@@ -127,7 +117,7 @@ fn value_after(body: &Body, key: Span) -> Option<Span> {
 }
 
 /// Keeps the literals behind the arguments that the provider calls sensitive out of quoted lines.
-fn hide_secrets(arguments: &Map, sources: &Sources) {
+fn hide_secrets(arguments: &Arguments, sources: &Sources) {
     let kinds = SetKind::ALL.into_iter().filter(|kind| kind.is_secret());
     let sets = kinds.filter_map(|kind| arguments.get(kind.argument())?.as_list()).flatten();
     for secret in sets.filter_map(|set| set.get("value")).chain(arguments.get("repository_password")) {

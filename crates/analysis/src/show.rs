@@ -6,16 +6,17 @@ use std::sync::Arc;
 
 use tfvalues_data::Node;
 use tfvalues_helm::{Manifest, Rendering};
-use tfvalues_source::{Diagnostic, Mark, Unknown};
+use tfvalues_source::{Diagnostic, Mark, Severity, Unknown};
+use tfvalues_terraform::Instance;
 
 use crate::charts::Clearance;
 use crate::gaps::{off, rendering_gaps, value_gaps};
 use crate::provider::Arguments;
 use crate::release::RELEASE_TYPES;
 use crate::report::{Coverage, Gap, Report};
-use crate::rules;
 use crate::session::{Root, Session, Target};
 use crate::trial::Bench;
+use crate::{rules, tree};
 
 #[derive(Clone, Debug)]
 pub struct Shown {
@@ -99,7 +100,7 @@ impl Root<'_> {
     /// With a clearance, it also renders the chart.
     fn show(
         &self,
-        instance: &tfvalues_terraform::Instance<'_>,
+        instance: &Instance<'_>,
         clearance: Option<&Clearance>,
         findings: &mut Vec<Diagnostic>,
     ) -> ShownRelease {
@@ -115,9 +116,7 @@ impl Root<'_> {
         };
         let Rendered { objects, gaps, .. } = clearance.map(render).unwrap_or_default();
         let refusals = rules::refusals_of(&release).into_iter();
-        findings.extend(
-            refusals.map(|finding| self.weighed(instance, finding, tfvalues_source::Severity::Error)),
-        );
+        findings.extend(refusals.map(|finding| self.weighed(instance, finding, Severity::Error)));
         let coverage =
             Coverage::new(&release.address, release.header(), [value_gaps(&release), gaps].concat());
         ShownRelease { coverage, values: release.values.tree, objects }
@@ -158,7 +157,7 @@ impl From<&Manifest> for Object {
 
 /// Marks the data of a Kubernetes Secret as secret.
 pub fn hide_secret_data(node: &mut Node) {
-    if node.get("kind").and_then(Node::as_str) == Some("Secret") {
+    if tree::is_secret_object(node) {
         let fields = node.as_map_mut().into_iter().flat_map(|map| &mut map.entries);
         for (_, field) in fields.filter(|(name, _)| matches!(name.as_str(), "data" | "stringData")) {
             hide_members(field);

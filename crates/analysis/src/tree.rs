@@ -1,4 +1,4 @@
-//! Edited copies of a tree of values, for asking "what if".
+//! Questions about a tree of values, and edited copies of it for asking "what if".
 
 use tfvalues_data::diff::{Difference, Turn};
 use tfvalues_data::{Map, Node, Value};
@@ -76,6 +76,10 @@ pub(crate) fn are_related(a: &KeyPath, b: &KeyPath) -> bool {
 
 pub(crate) fn is_structure(node: &Node) -> bool {
     matches!(node.value, Value::List(_) | Value::Map(_))
+}
+
+pub(crate) fn is_secret_object(object: &Node) -> bool {
+    object.get("kind").and_then(Node::as_str) == Some("Secret")
 }
 
 /// Whether it says nothing: null, `""`, `[]` or `{}`.

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 
 use tfvalues_data::Node;
 use tfvalues_helm::{Chart, Failure, Manifest, Mode, Options, Rendering, render};
-use tfvalues_kube::Crds;
+use tfvalues_kube::{Crds, Unchecked};
 use tfvalues_source::{KeyPath, Mark, Reason, Severity, Text, Unknown};
 
 use crate::cluster::{Cluster, Server};
 use crate::provider::Arguments;
 use crate::rules::symptoms::{self, Symptom};
 
-/// Bounds the work on a release with very many faults. Past it they are reported with less explanation.
-const MAX_TRIALS: usize = 150;
+/// Bounds the work on a release with very many faults. Past it the release is partial.
+pub(crate) const MAX_TRIALS: usize = 150;
 
 pub(crate) struct Bench<'a> {
     pub chart: &'a Chart,
@@ -33,7 +33,7 @@ pub(crate) struct Outcome {
     pub rendering: Rendering,
     pub symptoms: Vec<Symptom>,
     /// Why some objects could not be validated.
-    pub unvalidated: BTreeSet<String>,
+    pub unvalidated: BTreeSet<Unchecked>,
     /// The definitions that the release installs.
     pub crds: Crds,
 }
@@ -77,10 +77,19 @@ impl<'a> Bench<'a> {
         outcome
     }
 
-    /// The outcome of other values, unless too many have been tried.
-    pub fn what_if(&self, values: &Node) -> Option<Outcome> {
+    /// The outcome of other values, unless too many have been tried. Then they are not even worked out.
+    pub fn what_if(&self, values: impl FnOnce() -> Option<Node>) -> Option<Outcome> {
+        if self.is_exhausted() {
+            return None;
+        }
+        let values = values()?;
         self.trials.set(self.trials.get() + 1);
-        (self.trials.get() <= MAX_TRIALS).then(|| self.run(values, self.server))
+        (!self.is_exhausted()).then(|| self.run(&values, self.server))
+    }
+
+    /// Whether some values went untried.
+    pub fn is_exhausted(&self) -> bool {
+        self.trials.get() > MAX_TRIALS
     }
 
     fn run(&self, values: &Node, server: &Server) -> Outcome {

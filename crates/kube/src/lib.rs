@@ -15,6 +15,7 @@ mod rules;
 mod shape;
 mod table;
 mod target;
+mod unchecked;
 mod unknown_field;
 
 pub use apis::{Availability, api_versions, availability};
@@ -22,7 +23,7 @@ pub use custom::Crds;
 pub use problem::{Expected, Outcome, Problem, ProblemKind, Suggestion};
 pub use target::{Target, TargetError};
 use tfvalues_data::Node;
-use tfvalues_source::{Text, text};
+pub use unchecked::Unchecked;
 
 use crate::apis::Lookup;
 use crate::field::Field;
@@ -32,8 +33,8 @@ use crate::table::Type;
 #[derive(Clone, Debug, Default)]
 pub struct Validation {
     pub problems: Vec<Problem>,
-    /// Why the object, or some object in this list, was not checked: "no CRD was found for `Widget`".
-    pub unchecked: Option<Text>,
+    /// Why the object, or some object in this list, was not checked.
+    pub unchecked: Option<Unchecked>,
 }
 
 /// Checks one document of a manifest, read with `Dialect::Kubernetes`. An empty document is fine.
@@ -54,7 +55,7 @@ pub fn validate(object: &Node, target: Target, crds: &Crds) -> Validation {
     Validation { problems, unchecked }
 }
 
-fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
+fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Unchecked> {
     if object.is_unset() {
         return Ok(());
     }
@@ -67,7 +68,7 @@ fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
         shape::check(&field.required(), Type::String);
     }
     let (Some(version_name), Some(kind_name)) = (api_version.str(), kind.str()) else {
-        return Err("its `apiVersion` or `kind` is not known".into());
+        return Err(Unchecked::UnknownKind);
     };
     if version_name.is_empty() || kind_name.is_empty() {
         return Ok(());
@@ -84,20 +85,20 @@ fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
         }
         Lookup::Refused => Ok(()),
         Lookup::NotInTable => {
-            Err(text!["no schema is built in for `", kind.quoted(), "` in `", api_version.quoted(), "`"])
+            Err(Unchecked::NotBuiltIn { kind: kind.quoted(), api_version: api_version.quoted() })
         }
         Lookup::Custom => custom::check(object, crds),
     }
 }
 
 /// Clients create the items of a list one by one.
-fn check_list(items: &Field<'_>, list_kind: &str, crds: &Crds) -> Result<(), Text> {
+fn check_list(items: &Field<'_>, list_kind: &str, crds: &Crds) -> Result<(), Unchecked> {
     shape::check(items, Type::List("any"));
     let check_item = |item: Field<'_>| match item.get("kind").is_unset() && list_kind != "List" {
-        true => Err("the items of its list name no kind".into()),
+        true => Err(Unchecked::ItemsWithoutKind),
         false => check_object(&item, crds),
     };
-    let unchecked: Vec<Text> = items.items().filter_map(|item| check_item(item).err()).collect();
-    let unknown = items.is_hidden().then(|| "the items of its list are not known".into());
+    let unchecked: Vec<Unchecked> = items.items().filter_map(|item| check_item(item).err()).collect();
+    let unknown = items.is_hidden().then_some(Unchecked::UnknownItems);
     unchecked.into_iter().next().or(unknown).map_or(Ok(()), Err)
 }

@@ -4,18 +4,18 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use tfvalues_data::Value;
-use tfvalues_source::{Text, text};
+use tfvalues_source::text;
 
 use crate::field::Field;
 use crate::table::Type;
-use crate::{Availability, Expected, formats, quantity, unknown_field};
+use crate::{Availability, Expected, Unchecked, formats, quantity, unknown_field};
 
 const GO_BASE64: GeneralPurpose = GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
 /// For a document that is no map.
-pub(crate) fn check_document(document: &Field<'_>) -> Result<(), Text> {
+pub(crate) fn check_document(document: &Field<'_>) -> Result<(), Unchecked> {
     check(document, Type::Map("any"));
-    if document.is_hidden() { Err("its text is not known".into()) } else { Ok(()) }
+    if document.is_hidden() { Err(Unchecked::UnknownText) } else { Ok(()) }
 }
 
 pub(crate) fn check(field: &Field<'_>, definition: Type) {

@@ -40,8 +40,8 @@ pub struct Fix {
     pub title: Text,
     pub safety: Safety,
     pub edits: Vec<Edit>,
-    /// The values that its release must get afterwards, as JSON, where they can be told in advance.
-    pub expected: Option<Text>,
+    /// A digest of the values that its release must get afterwards, where they can be told in advance.
+    pub expected: Option<u64>,
 }
 
 impl Fix {

@@ -7,19 +7,16 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use tfvalues_data::{Map, Node};
+use tfvalues_data::Node;
 use tfvalues_helm::download::{Access, Login, Tls};
 use tfvalues_terraform::Instance;
 
 use crate::gaps::off;
-use crate::provider::Arguments;
+use crate::provider::{ADDRESS, Arguments, LOGIN};
 use crate::session::Root;
 
-const ADDRESS: &str = "name chart repository version devel dependency_update pass_credentials";
-const LOGIN: &str = "repository_username repository_password";
-const FILES: &str = "repository_ca_file repository_cert_file repository_key_file";
-const PROVIDER_FILES: &str = "repository_config_path registry_config_path";
-const PROVIDER_LOGINS: &str = "registry registries";
+const PROVIDER_FILES: &[&str] = &["repository_config_path", "registry_config_path"];
+const PROVIDER_LOGINS: &[&str] = &["registry", "registries"];
 
 pub(crate) struct Clearance {
     /// Where Terraform runs.
@@ -34,25 +31,20 @@ pub(crate) struct Clearance {
     providers: HashMap<String, Arguments>,
 }
 
-fn evaluated(instance: &Instance<'_>, names: &[&str]) -> Arguments {
-    let given = names.iter().flat_map(|names| names.split(' ')).filter_map(|name| instance.argument(name));
-    let tree: Map = given.map(|argument| (argument.name.to_text(), argument.value.to_node())).collect();
-    Arguments::new(Node::map(tree))
-}
-
 impl Root<'_> {
     pub(crate) fn clearance(&self, instances: &[Instance<'_>]) -> Clearance {
         let existing = || instances.iter().filter(|instance| off(instance).is_none());
-        let evaluate = |own: &[&str], of_provider: &[&str]| {
-            let provider =
-                |it: &Instance<'_>| Some((it.address().to_owned(), evaluated(&it.provider()?, of_provider)));
+        let evaluate = |own: &[&[&str]], of_provider: &[&[&str]]| {
+            let provider = |it: &Instance<'_>| {
+                Some((it.address().to_owned(), Arguments::evaluated(&it.provider()?, of_provider)))
+            };
             let releases: Vec<_> =
-                existing().map(|it| (it.address().to_owned(), evaluated(it, own))).collect();
+                existing().map(|it| (it.address().to_owned(), Arguments::evaluated(it, own))).collect();
             (releases, existing().filter_map(provider).collect::<HashMap<_, _>>(), self.private_file())
         };
-        let (.., private_address) = evaluate(&[ADDRESS, FILES], &[PROVIDER_FILES]);
+        let (.., private_address) = evaluate(&[ADDRESS], &[PROVIDER_FILES]);
         let (releases, providers, private_login) =
-            evaluate(&[ADDRESS, FILES, LOGIN], &[PROVIDER_FILES, PROVIDER_LOGINS]);
+            evaluate(&[ADDRESS, LOGIN], &[PROVIDER_FILES, PROVIDER_LOGINS]);
         for password in
             providers.values().flat_map(registries).filter_map(|registry| registry.get("password"))
         {
@@ -91,7 +83,7 @@ fn is_private(file: &Path, root: &Path) -> bool {
 }
 
 fn registries(provider: &Arguments) -> impl Iterator<Item = &Node> {
-    PROVIDER_LOGINS.split(' ').filter_map(|name| provider.get(name)?.as_list()).flatten()
+    PROVIDER_LOGINS.iter().filter_map(|name| provider.get(name)?.as_list()).flatten()
 }
 
 fn known(arguments: &Arguments, name: &str) -> Option<String> {

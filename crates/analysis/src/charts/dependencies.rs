@@ -5,7 +5,7 @@ use tfvalues_helm::download::Request;
 use tfvalues_helm::{Chart, Dependency};
 use tfvalues_source::{Diagnostic, Severity, Span, normalize, rule};
 
-use super::{Charts, Found, Missing, Provenance, Search};
+use super::{Charts, Found, Missing, Provenance, Search, has_repository_address};
 use crate::finding::Finding;
 use crate::gaps::MEND_ERRORS;
 use crate::release::Release;
@@ -19,23 +19,18 @@ rule! {
     pub(super) MISSING_DEPENDENCY = Error("missing-dependency");
 }
 
-/// `file://` dependencies can lead in a circle.
-const MAX_DEPTH: usize = 8;
+/// `file://` dependencies can lead in a circle, or multiply.
+const MAX_SUPPLIED: usize = 200;
 const MAX_LOCK_BYTES: usize = 1 << 20;
 
 impl Charts {
-    pub(super) fn with_dependencies(
-        &self,
-        found: Found,
-        search: &Search,
-        depth: usize,
-    ) -> Result<Found, Missing> {
+    pub(super) fn with_dependencies(&self, found: Found, search: &Search) -> Result<Found, Missing> {
         let Found { chart, mut provenance, .. } = found;
         let missing = chart.missing_dependencies();
         let name_of = |dependency: &Dependency| dependency.name.to_string();
         let (mut charts, mut lacking, mut first) = (Vec::new(), Vec::new(), None);
         for dependency in &missing {
-            match self.dependency(&chart, dependency, search, depth) {
+            match self.dependency(&chart, dependency, search) {
                 Ok(supplied) => {
                     if supplied.provenance == Provenance::Approximate {
                         provenance = Provenance::Approximate;
@@ -44,7 +39,10 @@ impl Charts {
                 }
                 Err(missing) => {
                     lacking.push(name_of(dependency));
-                    first.get_or_insert(missing.gap());
+                    first.get_or_insert(match missing {
+                        Missing::Dependencies(.., deeper) => deeper,
+                        other => other.gap(),
+                    });
                 }
             }
         }
@@ -58,17 +56,13 @@ impl Charts {
         })
     }
 
-    fn dependency(
-        &self,
-        parent: &Chart,
-        dependency: &Dependency,
-        search: &Search,
-        depth: usize,
-    ) -> Result<Found, Missing> {
+    fn dependency(&self, parent: &Chart, dependency: &Dependency, search: &Search) -> Result<Found, Missing> {
         let unavailable = |reason: &str| Err(Missing::Unavailable(Gap::new(reason, MEND_ERRORS)));
         let is_on_disk = |chart: &Chart| self.world.kind(chart.path()).is_some();
         let found = match dependency.folder() {
-            _ if depth == MAX_DEPTH => return unavailable("they lead in a circle"),
+            _ if search.dependencies.replace(search.dependencies.get() + 1) >= MAX_SUPPLIED => {
+                return unavailable(&format!("they lead in a circle, or to more than {MAX_SUPPLIED} charts"));
+            }
             Some(_) if !is_on_disk(parent) => return unavailable("its archive does not hold them"),
             Some(folder) => {
                 Found::new(self.load(&normalize(&parent.path().join(folder)))?, Provenance::Local)
@@ -76,7 +70,7 @@ impl Charts {
             None => self.remote(self.request(parent, dependency, search), search)?,
         };
         // Helm takes a published archive as it is.
-        if is_on_disk(&found.chart) { self.with_dependencies(found, search, depth + 1) } else { Ok(found) }
+        if is_on_disk(&found.chart) { self.with_dependencies(found, search) } else { Ok(found) }
     }
 
     /// `helm dependency build` obeys the lock file, while the provider's update resolves each range anew.
@@ -122,9 +116,10 @@ pub(super) fn finding(
     };
     // A published archive has its dependencies, whatever the folder that stands in for it lacks.
     let is_named = release.arguments.text("chart")?.as_str().contains(chart.path().file_name()?.to_str()?);
-    let is_remote =
-        release.arguments.text("repository").is_some_and(|address| address.as_str().contains("://"));
-    if release.arguments.may_have("dependency_update") || is_remote || !is_named {
+    if release.arguments.may_have("dependency_update")
+        || has_repository_address(&release.arguments)
+        || !is_named
+    {
         return None;
     }
     let listed = chart

@@ -3,7 +3,7 @@
 use tfvalues_helm::LoadError;
 use tfvalues_source::{Diagnostic, Rule, Severity, Text, rule, text};
 
-use super::{Found, Missing, Provenance, dependencies, remote, version};
+use super::{Found, Missing, Provenance, dependencies, has_repository_address, remote, version};
 use crate::blame::first_line;
 use crate::finding::Finding;
 use crate::release::Release;
@@ -53,9 +53,7 @@ pub(crate) fn findings(release: &Release, found: Result<&Found, &Missing>, is_ro
             _ => not_found(error.to_string().into()),
         }),
         Ok(Found { chart, provenance: Provenance::Local, .. }) if is_root => {
-            let repository =
-                release.arguments.text("repository").filter(|text| text.as_str().contains("://"));
-            repository.filter(|_| !written.as_str().contains('/')).map(|_| {
+            (has_repository_address(&release.arguments) && !written.as_str().contains('/')).then(|| {
                 let message = text![
                     "the local ",
                     chart.path().display().to_string(),

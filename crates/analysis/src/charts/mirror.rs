@@ -1,15 +1,15 @@
 //! Folders that stand in for chart repositories.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tfvalues_helm::Chart;
 use tfvalues_helm::download::Request;
 use tfvalues_helm::semver::Version;
-use tfvalues_source::{EntryKind, World};
+use tfvalues_source::World;
 
 use super::Provenance;
-
-const MAX_DEPTH: usize = 8;
+use crate::nested_files;
 
 /// The charts of all mirrors, in the order given.
 pub(super) struct Mirror(Vec<Held>);
@@ -21,33 +21,18 @@ struct Held {
 }
 
 impl Mirror {
-    pub fn index(world: &dyn World, folders: &[PathBuf]) -> Mirror {
-        let mut mirror = Mirror(Vec::new());
-        folders.iter().for_each(|folder| mirror.add_folder(world, folder, 0));
-        mirror
-    }
-
-    fn add_folder(&mut self, world: &dyn World, folder: &Path, depth: usize) {
-        if world.kind(&folder.join("Chart.yaml")).is_some() {
-            return self.add(world, folder.to_owned());
+    pub fn index(world: &dyn World, folders: &[PathBuf]) -> io::Result<Mirror> {
+        let is_chart = |folder: &Path| world.kind(&folder.join("Chart.yaml")).is_some();
+        let mut held = Vec::new();
+        for folder in folders {
+            let mut paths = nested_files::below(world, folder, is_chart)?;
+            paths.retain(|path| path.extension().is_some_and(|ending| ending == "tgz") || is_chart(path));
+            held.extend(paths.into_iter().filter_map(|path| {
+                let chart = Chart::peek(world, &path).ok()?;
+                Some(Held { name: chart.name.to_string(), version: chart.version.to_string(), path })
+            }));
         }
-        for entry in
-            world.list(folder).unwrap_or_default().iter().filter(|entry| !entry.name.starts_with('.'))
-        {
-            match entry.kind {
-                EntryKind::Directory if depth < MAX_DEPTH => {
-                    self.add_folder(world, &folder.join(&entry.name), depth + 1)
-                }
-                EntryKind::File if entry.name.ends_with(".tgz") => self.add(world, folder.join(&entry.name)),
-                _ => {}
-            }
-        }
-    }
-
-    fn add(&mut self, world: &dyn World, path: PathBuf) {
-        if let Ok(chart) = Chart::peek(world, &path) {
-            self.0.push(Held { name: chart.name.to_string(), version: chart.version.to_string(), path });
-        }
+        Ok(Mirror(held))
     }
 
     /// The chart with that very version, or else the newest that the version admits.

@@ -7,7 +7,9 @@ mod mirror;
 mod remote;
 mod version;
 
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -19,7 +21,7 @@ use tfvalues_source::{EntryKind, Sources, Text, World, normalize};
 pub(crate) use self::access::Clearance;
 pub(crate) use self::faults::{RULES, findings};
 use self::mirror::Mirror;
-use crate::gaps::MEND_ERRORS;
+use crate::gaps::{MEND_ERRORS, SUPPLY_INPUT};
 use crate::provider::Arguments;
 use crate::report::Gap;
 
@@ -40,7 +42,7 @@ pub(crate) struct Charts {
     world: Arc<dyn World>,
     sources: Arc<Sources>,
     options: ChartOptions,
-    mirror: OnceLock<Mirror>,
+    mirror: OnceLock<io::Result<Mirror>>,
     loaded: Mutex<HashMap<PathBuf, Arc<OnceLock<Loaded>>>>,
 }
 
@@ -87,14 +89,24 @@ struct Search<'a> {
     arguments: &'a Arguments,
     /// It may be worked out only when a chart turns out to be remote.
     clearance: &'a dyn Deref<Target = Clearance>,
+    /// How many dependencies have been looked for.
+    dependencies: Cell<usize>,
 }
 
 /// A known string argument, empty if it is not given.
-fn known(arguments: &Arguments, name: &str) -> Result<Text, Missing> {
+fn required_known(arguments: &Arguments, name: &str) -> Result<Text, Missing> {
     let text = arguments.text(name).unwrap_or_default();
     text.unknown().map_or(Ok(text), |unknown| {
         Err(Missing::Unavailable(Gap::unknown(&format!("its `{name}`"), &unknown)))
     })
+}
+
+fn is_address(text: &str) -> bool {
+    text.contains("://")
+}
+
+fn has_repository_address(arguments: &Arguments) -> bool {
+    arguments.text("repository").is_some_and(|repository| is_address(repository.as_str()))
 }
 
 fn last_part(chart: &str) -> &str {
@@ -121,12 +133,12 @@ impl Charts {
         arguments: &Arguments,
         clearance: &dyn Deref<Target = Clearance>,
     ) -> Result<Found, Missing> {
-        let search = Search { address, arguments, clearance };
+        let search = Search { address, arguments, clearance, dependencies: Cell::new(0) };
         let found = match self.chosen(address, arguments) {
             Some(path) => Found::new(self.load(path)?, Provenance::Chosen),
             None => self.named(directory, &search)?,
         };
-        self.with_dependencies(found, &search, 0)
+        self.with_dependencies(found, &search)
     }
 
     fn chosen(&self, address: &str, arguments: &Arguments) -> Option<&Path> {
@@ -138,15 +150,12 @@ impl Charts {
 
     fn named(&self, directory: &Path, search: &Search) -> Result<Found, Missing> {
         let arguments = search.arguments;
-        let (chart, repository) = (known(arguments, "chart")?, known(arguments, "repository")?);
+        let (chart, repository) =
+            (required_known(arguments, "chart")?, required_known(arguments, "repository")?);
         let (chart, repository) = (chart.as_str(), repository.as_str());
         if chart.is_empty() {
-            return Err(Missing::Unavailable(Gap::new(
-                "it names no chart",
-                "set the variable with -var or -var-file",
-            )));
+            return Err(Missing::Unavailable(Gap::new("it names no chart", SUPPLY_INPUT)));
         }
-        let is_address = |text: &str| text.contains("://");
         let joins = !repository.is_empty() && !is_address(repository) && !chart.contains('/');
         let written = if joins { format!("{repository}/{chart}") } else { chart.to_owned() };
         if !repository.starts_with("oci://") && !is_address(chart) {
@@ -166,7 +175,7 @@ impl Charts {
         let request = Request {
             repository: repository.to_owned(),
             chart: chart.to_owned(),
-            version: known(arguments, "version")?.as_str().trim().to_owned(),
+            version: required_known(arguments, "version")?.as_str().trim().to_owned(),
             devel: arguments.is_on("devel"),
             access: search.clearance.of_release(search.address, arguments),
         };

@@ -1,5 +1,6 @@
 //! Charts that lie in a repository or registry.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -9,6 +10,7 @@ use tfvalues_terraform::Instance;
 
 use super::mirror::Mirror;
 use super::{Charts, Clearance, Found, Missing, Provenance, Search};
+use crate::blame;
 use crate::finding::Finding;
 use crate::provider::Arguments;
 use crate::release::Release;
@@ -66,7 +68,8 @@ impl Charts {
     /// A mirror's exact match, or else the repository's answer, or else the best that a mirror or the cache has.
     pub(super) fn remote(&self, mut request: Request, search: &Search) -> Result<Found, Missing> {
         let mirror = self.mirror.get_or_init(|| Mirror::index(&*self.world, &self.options.mirrors));
-        let mirrored = mirror.find(&request);
+        let unreadable = |error| Gap::new(format!("a chart mirror cannot be read: {error}"), SUPPLY_COPY);
+        let mirrored = mirror.as_ref().map_err(unreadable).map_err(Missing::Unavailable)?.find(&request);
         if let Some((path, Provenance::Remote)) = mirrored {
             return Ok(Found::new(self.load(path)?, Provenance::Remote));
         }
@@ -87,7 +90,7 @@ impl Charts {
 
     fn missing(&self, request: &Request, error: DownloadError, search: &Search) -> Missing {
         let clearance = &**search.clearance;
-        let private = |what: &str, file: &std::path::Path| {
+        let private = |what: &str, file: &Path| {
             format!("{what} may rest on the private file {}, so it is not sent", file.display())
         };
         let (cause, remedy) = match (&error, &clearance.private_address, &clearance.private_login) {
@@ -137,5 +140,5 @@ pub(super) fn finding(release: &Release, found: Result<&Found, &Missing>) -> Opt
     if !nearest.is_empty() {
         diagnostic = diagnostic.help(format!("the nearest versions are {}", nearest.join(", ")));
     }
-    Some(Finding::new(crate::blame::also(release.sources, diagnostic, used, "used here"), &mark))
+    Some(Finding::new(blame::also(release.sources, diagnostic, used, "used here"), &mark))
 }

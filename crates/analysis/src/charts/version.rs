@@ -1,6 +1,6 @@
 //! A `version` that the provider does not accept.
 
-use tfvalues_source::{Diagnostic, Severity, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Severity, rule, text};
 
 use super::{Found, Provenance};
 use crate::blame;
@@ -47,5 +47,6 @@ pub(super) fn finding(release: &Release, found: Option<&Found>) -> Option<Findin
     .at_most(if mark.guess { Severity::Warning } else { cap });
     let diagnostic = blame::also(release.sources, diagnostic, release.argument_span("version"), "used here");
     let remedy = actual.map(|actual| Remedy::Respell { written: written.clone(), meant: actual.to_owned() });
-    Some(Finding::new(diagnostic, &mark).perhaps(remedy))
+    let unchanged = release.values.tree.clone();
+    Some(Finding::new(diagnostic, &mark).perhaps(remedy).giving(&KeyPath::root(), unchanged))
 }

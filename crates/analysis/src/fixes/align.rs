@@ -5,6 +5,8 @@ use std::sync::Arc;
 use tfvalues_hcl::{Body, ExprKind};
 use tfvalues_source::{Edit, FileKind, SourceFile, Sources, Span, Text, apply_edits};
 
+use crate::lines::{lead, next_line};
+
 /// A token that is lined up with its like on the lines around it.
 struct Cell {
     token: Span,
@@ -22,30 +24,22 @@ pub(super) fn aligned(text: &str) -> Option<String> {
     lined_up(&text, |file| {
         let comments = tfvalues_hcl::parse_body(&Text::of_file(file)).comments.into_iter();
         let trailing = comments.filter(|span| {
-            !file.slice(*span).starts_with("/*") && !lead(&file.text, *span).trim().is_empty()
+            !file.slice(*span).starts_with("/*") && !lead(&file.text, span.start as usize).trim().is_empty()
         });
-        trailing.map(|token| Cell { token, next_line: line_after(&file.text, token) }).collect()
+        trailing.map(|token| Cell { token, next_line: next_line(&file.text, token.end as usize) }).collect()
     })
-}
-
-fn lead(text: &str, token: Span) -> &str {
-    text.get(..token.start as usize).and_then(|before| before.rsplit('\n').next()).unwrap_or_default()
-}
-
-fn line_after(text: &str, span: Span) -> usize {
-    let end = span.end as usize;
-    text.get(end..).and_then(|rest| rest.find('\n')).map_or(text.len(), |at| end + at + 1)
 }
 
 fn lined_up(text: &str, find: impl Fn(&Arc<SourceFile>) -> Vec<Cell>) -> Option<String> {
     let mut cells = find(&Sources::new().add("", FileKind::Config, text));
     cells.sort_by_key(|cell| cell.token);
+    let lead_of = |cell: &Cell| lead(text, cell.token.start as usize);
     let mut edits = Vec::new();
-    for column in cells.chunk_by(|a, b| a.next_line == b.token.start as usize - lead(text, b.token).len()) {
-        let width_of = |cell: &Cell| lead(text, cell.token).trim_end().chars().count();
+    for column in cells.chunk_by(|a, b| a.next_line == b.token.start as usize - lead_of(b).len()) {
+        let width_of = |cell: &Cell| lead_of(cell).trim_end().chars().count();
         let widest = column.iter().map(width_of).max()?;
         edits.extend(column.iter().map(|cell| {
-            let lead = lead(text, cell.token);
+            let lead = lead_of(cell);
             let gap = Span {
                 start: cell.token.start - (lead.len() - lead.trim_end().len()) as u32,
                 end: cell.token.start,
@@ -60,12 +54,12 @@ fn lined_up(text: &str, find: impl Fn(&Arc<SourceFile>) -> Vec<Cell>) -> Option<
 /// The `=` of each line that starts with a name and leaves no bracket open or closed.
 fn assignments(file: &SourceFile, body: &Body, cells: &mut Vec<Cell>) {
     let mut add = |name: Span, equals: Span, value: Span| {
-        let next_line = line_after(&file.text, value);
+        let next_line = next_line(&file.text, value.end as usize);
         let rest =
             file.text.get(value.end as usize..next_line).unwrap_or_default().trim_start_matches([' ', ',']);
         let is_whole = file.slice(value).starts_with("<<") || !file.slice(value).contains('\n');
         if file.slice(equals) == "="
-            && lead(&file.text, name).trim().is_empty()
+            && lead(&file.text, name.start as usize).trim().is_empty()
             && is_whole
             && !rest.starts_with(['}', ']', ')'])
         {

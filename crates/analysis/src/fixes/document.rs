@@ -7,6 +7,8 @@ use std::sync::Arc;
 use tfvalues_hcl::{Body, Expr, ExprKind, ObjectItem};
 use tfvalues_source::{Edit, FileKind, SourceFile, Sources, Span, Text};
 
+use crate::lines::{indent_of, lead, next_line};
+
 pub(super) struct Document {
     pub file: Arc<SourceFile>,
     body: OnceCell<Body>,
@@ -14,10 +16,6 @@ pub(super) struct Document {
 
 pub(super) fn is_hcl(file: &SourceFile) -> bool {
     file.path.extension().is_some_and(|ending| ["tf", "tofu", "tfvars"].iter().any(|known| ending == *known))
-}
-
-pub(super) fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 /// The text with every line but its first moved from the indent `from` to the indent `to`.
@@ -58,10 +56,8 @@ impl Document {
     /// The whole lines that a span touches, with the last one's end.
     pub fn lines(&self, span: Span) -> Span {
         let text = &*self.file.text;
-        let start =
-            text.get(..span.start as usize).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
-        let end = text.get(span.end as usize..).and_then(|after| after.find('\n'));
-        self.span(start..end.map_or(text.len(), |at| span.end as usize + at + 1))
+        let Range { start, end } = span.range();
+        self.span(start.min(text.len()) - lead(text, start).len()..next_line(text, end))
     }
 
     /// The indent of the line on which a span starts.

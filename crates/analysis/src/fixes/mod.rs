@@ -9,16 +9,17 @@ mod entries;
 mod keys;
 mod proof;
 mod provider3;
+mod rounds;
 mod scalars;
 mod sets;
 mod yaml;
 
 use tfvalues_data::Node;
-use tfvalues_data::json::{self, Style};
 use tfvalues_source::{Edit, Fix, Safety, Severity, Sources, Text};
 
 use self::document::Document;
-pub use self::proof::{EditedFile, Fixed};
+pub use self::proof::EditedFile;
+pub use self::rounds::Fixed;
 use crate::finding::{Finding, Remedy};
 use crate::provider::{self, Major};
 use crate::release::Release;
@@ -54,13 +55,18 @@ impl Proposal {
             ))
         };
         let edits: Vec<Edit> = self.edits.into_iter().map(as_written).collect::<Option<_>>()?;
-        let expected = self.gives.as_ref().or(meant).map(|values| json::encode(values, Style::Raw));
+        let expected = self.gives.as_ref().or(meant).map(proof::digest);
         Some(Fix { expected, ..Fix::new(safety, self.title, edits) })
     }
 }
 
-/// The fixes that may mend a finding, best first.
-pub(crate) fn candidates(release: &Release, finding: &Finding) -> Vec<Fix> {
+/// The finding with the fixes that may mend it, best first.
+pub(crate) fn proposed(release: &Release, mut finding: Finding) -> Finding {
+    finding.diagnostic.fixes = candidates(release, &finding);
+    finding
+}
+
+fn candidates(release: &Release, finding: &Finding) -> Vec<Fix> {
     let Some((remedy, safety)) =
         finding.remedy.as_ref().filter(|_| finding.diagnostic.severity > Severity::Note)
     else {
@@ -69,7 +75,7 @@ pub(crate) fn candidates(release: &Release, finding: &Finding) -> Vec<Fix> {
     let values = &release.values.tree;
     let meant = match remedy {
         Remedy::Provider3Syntax => Some(provider::values(&release.arguments, Some(Major::V2)).tree),
-        Remedy::Respell { .. } | Remedy::Provider3Configuration => Some(values.clone()),
+        Remedy::Provider3Configuration => Some(values.clone()),
         _ => finding.mended(values),
     };
     let is_secret = finding.rests_on.as_ref().is_some_and(|mark| mark.secret);
@@ -103,7 +109,6 @@ fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
         Remedy::WrapInList { argument } => one(entries::listed(release, argument)),
         Remedy::AddRevision => one(entries::with_revision(release)),
         Remedy::Respell { written, meant } => scalars::respelt(release.sources, written, meant),
-        Remedy::Rename { written, meant } => scalars::respelt(release.sources, written, meant),
         Remedy::Provider3Syntax => one(provider3::of_release(release)),
         Remedy::Provider3Configuration => one(provider3::of_provider(release)),
     }

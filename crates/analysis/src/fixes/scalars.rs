@@ -2,12 +2,13 @@
 
 use tfvalues_data::{Node, Value};
 use tfvalues_hcl::{Expr, ExprKind, quote, quote_key};
-use tfvalues_source::{Change, Edit, KeyPath, Sources, Text};
+use tfvalues_source::{Change, Edit, KeyPath, Sources, Span, Text};
 
 use super::document::{Document, encoded_in, reindented};
 use super::{Proposal, yaml};
 use crate::provider::string_of;
 use crate::release::Release;
+use crate::tree;
 
 /// The ways to make a text that was written somewhere read `meant`.
 pub(super) fn respelt(sources: &Sources, written: &Text, meant: &str) -> Vec<Proposal> {
@@ -101,13 +102,13 @@ pub(super) fn giving(release: &Release, path: &KeyPath, meant: &Node) -> Vec<Pro
 /// The conversions of the expression that `pick` finds in the file of `place`.
 fn converted(
     sources: &Sources,
-    place: tfvalues_source::Span,
+    place: Span,
     meant: &Node,
     pick: impl Fn(&Document) -> Option<&Expr>,
 ) -> Option<Vec<Vec<Edit>>> {
     let document = Document::at(sources, place)?;
     let expr = pick(&document)
-        .filter(|expr| !document.text(expr.span).starts_with("<<") || crate::tree::is_structure(meant))?;
+        .filter(|expr| !document.text(expr.span).starts_with("<<") || tree::is_structure(meant))?;
     let in_place =
         |text: String| vec![Edit::replace(expr.span, reindented(&text, 0, document.indent(expr.span)))];
     Some(conversions(&document, expr, meant).into_iter().map(in_place).collect())

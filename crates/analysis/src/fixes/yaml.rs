@@ -1,11 +1,14 @@
 //! Edits to block-style YAML, in a file of its own, a template or a heredoc.
 
 use tfvalues_data::Node;
+use tfvalues_data::json::{self, Style};
+use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_source::{Edit, Sources, Span, StepKind, Text};
 
 use super::Proposal;
-use super::document::{Document, indent_of, reindented};
+use super::document::{Document, reindented};
 use super::keys::Move;
+use crate::lines::indent_of;
 
 /// The lines of the entry whose key is at `key`, if that key starts its line.
 pub(super) fn entry(document: &Document, key: Span) -> Option<Span> {
@@ -69,15 +72,7 @@ pub(super) fn moved(document: &Document, step: &Move) -> Option<Vec<Edit>> {
         None => (entry(document, step.top)?, document.indent(step.top)),
     };
     let value = document.text(Span { start: step.key.end, ..old }).trim_start_matches(['"', '\'']);
-    let key_line = |(depth, key): (usize, &&str)| {
-        let is_plain = tfvalues_data::yaml::decode(&Text::from(*key), tfvalues_data::yaml::Dialect::Helm);
-        let is_plain = is_plain.is_ok_and(|document| document.root.as_str() == Some(key));
-        format!(
-            "{}{}",
-            " ".repeat(indent + 2 * depth),
-            if is_plain { (*key).to_owned() } else { format!("{key:?}") }
-        )
-    };
+    let key_line = |(depth, key): (usize, &&str)| " ".repeat(indent + 2 * depth) + &spelt_as_key(key);
     let keys = step.rest.iter().enumerate().map(key_line).collect::<Vec<_>>().join(":\n");
     let added =
         keys + &reindented(value, document.indent(step.key), indent + 2 * step.rest.len().checked_sub(1)?);
@@ -85,6 +80,14 @@ pub(super) fn moved(document: &Document, step: &Move) -> Option<Vec<Edit>> {
         true => vec![Edit::replace(removed, added)],
         false => vec![Edit::delete(removed), appending(document, host, &added)],
     })
+}
+
+fn spelt_as_key(key: &str) -> String {
+    let read_back = yaml::decode(&key.into(), Dialect::Helm);
+    match read_back.is_ok_and(|document| document.root.as_str() == Some(key)) {
+        true => key.to_owned(),
+        false => json::encode(&Node::string(key), Style::Raw).as_str().to_owned(),
+    }
 }
 
 /// Puts quotes around a scalar that should be a string, or takes them off one that should not.

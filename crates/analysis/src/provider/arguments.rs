@@ -1,7 +1,35 @@
 //! A release's arguments as a plain tree, so that the source and a plan are read alike.
 
 use tfvalues_data::{Node, Value};
-use tfvalues_source::{Mark, Reason, Span, Text, Unknown};
+use tfvalues_source::{KeyPath, Mark, Reason, Span, Text, Unknown};
+use tfvalues_terraform::{Instance, Mode};
+
+/// The arguments that say which chart is meant, and where it is.
+pub(crate) const ADDRESS: &[&str] = &[
+    "name",
+    "chart",
+    "repository",
+    "version",
+    "devel",
+    "dependency_update",
+    "pass_credentials",
+    "repository_ca_file",
+    "repository_cert_file",
+    "repository_key_file",
+];
+pub(crate) const LOGIN: &[&str] = &["repository_username", "repository_password"];
+pub(crate) const VALUES: &[&str] =
+    &["values", "set", "set_list", "set_sensitive", "set_wo", "set_wo_revision"];
+/// The others that bear on what is rendered and applied.
+pub(crate) const RENDERING: &[&str] = &[
+    "namespace",
+    "postrender",
+    "reuse_values",
+    "reset_values",
+    "disable_webhooks",
+    "kube_version",
+    "api_versions",
+];
 
 #[derive(Clone, Debug)]
 pub struct Arguments {
@@ -18,6 +46,13 @@ impl Arguments {
 
     pub fn of_template(tree: Node) -> Arguments {
         Arguments { tree, is_template: true }
+    }
+
+    /// Evaluates the arguments of these groups, and no others.
+    pub(crate) fn evaluated(instance: &Instance<'_>, groups: &[&[&str]]) -> Arguments {
+        let given = groups.iter().copied().flatten().filter_map(|name| instance.argument(name));
+        let tree = given.map(|argument| (argument.name.to_text(), argument.value.to_node())).collect();
+        Arguments { tree: Node::map(tree), is_template: instance.mode() == Some(Mode::Data) }
     }
 
     /// An argument that is given and is not null.
@@ -51,7 +86,7 @@ impl Arguments {
     /// These arguments with one entry of `values` replaced.
     pub(crate) fn with_entry(&self, index: usize, text: Text) -> Arguments {
         let mut arguments = self.clone();
-        let path = tfvalues_source::KeyPath::of_keys(["values"]).index(index);
+        let path = KeyPath::of_keys(["values"]).index(index);
         if let Some(entry) = arguments.tree.at_mut(&path) {
             *entry = Node::string(text);
         }

@@ -5,7 +5,7 @@ mod set;
 mod values;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::string_of;
+pub(crate) use arguments::{ADDRESS, LOGIN, RENDERING, VALUES, string_of};
 pub(crate) use set::{AppliedSet, Set, SetKind};
 pub(crate) use values::Entry;
 pub use values::{UserValues, values};

@@ -41,8 +41,8 @@ impl Search<'_> {
         let mut blanks = Vec::new();
         self.values.walk(&mut |path, node| blanks.extend((node.as_str() == Some("")).then(|| path.clone())));
         blanks.into_iter().take(MAX_BLANKS).find(|path| {
-            let outcome = self.diagnosis.bench.what_if(&tree::with(self.values, path, Node::string("a")));
-            outcome.is_some_and(|outcome| self.is_gone(&outcome))
+            let filled = || Some(tree::with(self.values, path, Node::string("a")));
+            self.diagnosis.bench.what_if(filled).is_some_and(|outcome| self.is_gone(&outcome))
         })
     }
 
@@ -75,7 +75,7 @@ impl Search<'_> {
         let outcome = self
             .diagnosis
             .bench
-            .what_if(&tree::without(self.values, path))
+            .what_if(|| Some(tree::without(self.values, path)))
             .filter(|outcome| self.is_gone(outcome))?;
         Some(match &self.symptom.landing {
             Some((object, _)) => {

@@ -1,6 +1,9 @@
 //! Gives each cause one finding: symptoms go to the suspect or value behind them, and the remaining
 //! suspects are reported if they do harm.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use tfvalues_data::Node;
 use tfvalues_source::{KeyPath, Severity};
 
@@ -24,36 +27,34 @@ pub(super) struct Diagnosis<'a> {
 /// A suspect, and the outcome of what it meant once that has been asked for.
 struct Tried {
     suspect: Suspect,
-    outcome: std::cell::OnceCell<Option<Outcome>>,
+    outcome: OnceCell<Option<Outcome>>,
 }
 
 /// The keys that findings have dealt with.
 #[derive(Default)]
-struct Covered {
-    paths: Vec<KeyPath>,
-    /// The values as reported suspects meant them. A key that one of them lacks is a mere consequence.
-    meant: Vec<Node>,
-}
+struct Covered(HashSet<KeyPath>);
 
 impl Covered {
-    fn add(&mut self, suspect: &Suspect) {
-        self.paths.push(suspect.path.clone());
-        self.meant.extend(suspect.meant.clone());
+    /// A key that the suspect did not mean to give is a mere consequence of it.
+    fn add(&mut self, suspect: &Suspect, values: &Node) {
+        self.0.insert(suspect.path.clone());
+        if let Some(meant) = suspect.meant(values) {
+            values.walk(&mut |path, _| self.0.extend(meant.at(path).is_none().then(|| path.clone())));
+        }
     }
 
     fn covers(&self, path: &KeyPath) -> bool {
-        !path.is_root()
-            && (self.paths.contains(path) || self.meant.iter().any(|meant| meant.at(path).is_none()))
+        !path.is_root() && self.0.contains(path)
     }
 }
 
 /// With no chart to try them on, only the suspects that need no proof.
-pub(super) fn untried(suspects: Vec<Suspect>) -> Vec<Finding> {
+pub(super) fn untried(release: &Release, suspects: Vec<Suspect>) -> Vec<Finding> {
     let mut covered = Covered::default();
     let stands = |suspect: &Suspect| {
         let stands = matches!(suspect.harm, Harm::Certain | Harm::Likely) && !covered.covers(&suspect.path);
         if stands {
-            covered.add(suspect);
+            covered.add(suspect, &release.values.tree);
         }
         stands
     };
@@ -84,11 +85,11 @@ impl Diagnosis<'_> {
             }
         }
         for tried in suspects {
-            if let Some(finding) =
-                (!covered.covers(&tried.suspect.path)).then(|| self.convict(&tried)).flatten()
+            if !covered.covers(&tried.suspect.path)
+                && let Some(finding) = self.convict(&tried)
             {
                 if finding.diagnostic.severity > Severity::Note {
-                    covered.add(&tried.suspect);
+                    covered.add(&tried.suspect, &self.release.values.tree);
                 }
                 findings.push(finding);
             }
@@ -97,7 +98,8 @@ impl Diagnosis<'_> {
     }
 
     fn outcome_of<'t>(&self, tried: &'t Tried) -> Option<&'t Outcome> {
-        tried.outcome.get_or_init(|| self.bench.what_if(tried.suspect.meant.as_ref()?)).as_ref()
+        let meant = || tried.suspect.meant(&self.release.values.tree);
+        tried.outcome.get_or_init(|| self.bench.what_if(meant)).as_ref()
     }
 
     /// Whether changing what stands at `path` has ended the symptom, and not just traded it for another.
@@ -127,11 +129,11 @@ impl Diagnosis<'_> {
         };
         if let Some(position) = suspects.iter().position(cures) {
             let Tried { suspect, outcome } = suspects.remove(position);
-            covered.add(&suspect);
+            covered.add(&suspect, &self.release.values.tree);
             return (self.caused_by(symptom, suspect.finding), outcome.into_inner().flatten());
         }
         let culprits = blamed.map_or_else(|| culprit::find(self, symptom), |path| vec![path]);
-        covered.paths.extend(culprits.first().cloned());
+        covered.0.extend(culprits.first().cloned());
         match culprits.first().and_then(|path| repairs::find(self, symptom, path)) {
             Some((finding, cure)) => (self.caused_by(symptom, finding), Some(cure)),
             None => (self.blamed_on(symptom, &culprits), None),

@@ -38,7 +38,7 @@ pub(super) fn between(actual: &Rendering, meant: &Rendering) -> Vec<Effect> {
 fn of_object(actual: Option<&Node>, meant: Option<&Node>) -> Vec<Effect> {
     let Some(either) = actual.or(meant).filter(|object| !object.is_null()) else { return Vec::new() };
     let object = name_of(either);
-    let hidden = Mark { secret: either.get("kind").and_then(Node::as_str) == Some("Secret"), ..Mark::NONE };
+    let hidden = Mark { secret: tree::is_secret_object(either), ..Mark::NONE };
     let effect = |field, actual: Option<&Node>, meant: Option<&Node>| Effect {
         object: object.clone(),
         field,

@@ -17,6 +17,7 @@ use tfvalues_source::{Diagnostic, Rule, Severity};
 
 use self::diagnosis::Diagnosis;
 pub(crate) use self::refusals::syntax_faults;
+use crate::charts::Provenance;
 use crate::finding::Finding;
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};
@@ -36,21 +37,24 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub(crate) fn without_chart(release: &Release) -> Vec<Finding> {
-    [refusals::all(release, None), diagnosis::untried(suspects::all(release, None))].concat()
+    [refusals::all(release, None), diagnosis::untried(release, suspects::all(release, None))].concat()
 }
 
 pub(crate) fn with_chart(
     release: &Release,
     bench: &Bench,
     baseline: &Outcome,
-    is_own_chart: bool,
+    provenance: Provenance,
 ) -> Vec<Finding> {
-    let (tried, diagnosis) = (Some((bench, baseline)), Diagnosis { release, bench, baseline, is_own_chart });
-    [refusals::all(release, tried), diagnosis.findings(suspects::all(release, tried))].concat()
+    let diagnosis = Diagnosis { release, bench, baseline, is_own_chart: provenance == Provenance::Local };
+    let mut findings = refusals::all(release, Some(&diagnosis));
+    findings.extend(diagnosis.findings(suspects::all(release, Some(&diagnosis))));
+    findings
 }
 
 /// How grave a finding of this rule can be, given what we do not know about the release.
-pub(crate) fn cap_under(rule: &Rule, release: &Release, is_approximate_chart: bool) -> Severity {
+pub(crate) fn cap_under(rule: &Rule, release: &Release, provenance: Option<Provenance>) -> Severity {
+    let is_approximate_chart = provenance == Some(Provenance::Approximate);
     let is_of_kubernetes = symptoms::KUBERNETES_RULES.contains(&rule);
     let is_of_chart = is_of_kubernetes || symptoms::CHART_RULES.contains(&rule);
     let arguments = &release.arguments;

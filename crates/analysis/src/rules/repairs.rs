@@ -42,12 +42,15 @@ fn at(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Findi
         ));
     }
     repairs.into_iter().find_map(|repair| {
-        let outcome = diagnosis.bench.what_if(&repair.remedy.applied_to(values)?)?;
+        let outcome = diagnosis.bench.what_if(|| repair.remedy.applied_to(values))?;
         let changed = if let Remedy::Move { to, .. } = &repair.remedy { to } else { path };
+        let makes_list = matches!(&repair.remedy, Remedy::Value { meant, .. } if meant.as_list().is_some());
         // Any map can be put in a list, so that reading counts only if it leaves nothing to refuse.
-        let is_wrapped = matches!(&repair.remedy, Remedy::Value { meant, .. } if meant.as_list().is_some() && node.as_map().is_some());
-        let is_far_fetched = is_wrapped && outcome.new_refusals(diagnosis.baseline).next().is_some();
-        (diagnosis.is_cure(&outcome, symptom, changed) && !is_far_fetched).then(|| (finding(release, symptom, path, node, repair), outcome))
+        let is_far_fetched = makes_list
+            && node.as_map().is_some()
+            && outcome.new_refusals(diagnosis.baseline).next().is_some();
+        let holds = diagnosis.is_cure(&outcome, symptom, changed) && !is_far_fetched;
+        holds.then(|| (finding(release, symptom, path, node, repair), outcome))
     })
 }
 

@@ -13,7 +13,7 @@ use tfvalues_source::{Text, text};
 use crate::apis::group_of;
 use crate::field::Field;
 use crate::table::OBJECT_META;
-use crate::{Outcome, ProblemKind, formats, rules, shape};
+use crate::{Outcome, ProblemKind, Unchecked, formats, rules, shape};
 
 /// Definitions from any number of sources. For one kind, the last added wins. Cloning is cheap.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +51,12 @@ impl Crds {
 
     pub fn extend(&mut self, other: &Crds) {
         self.sources.extend(other.sources.iter().cloned());
+    }
+
+    /// Whether these hold the definition that an object went unchecked for want of.
+    pub fn supplies(&self, unchecked: &Unchecked) -> bool {
+        let Unchecked::NoCrd { kind, api_version } = unchecked else { return false };
+        self.find(group_of(api_version.as_str()), kind.as_str()).is_some()
     }
 
     /// The `spec` of a kind's definition.
@@ -111,14 +117,14 @@ fn schema_of<'n>(schema: &'n Node, key: &str) -> Option<&'n Node> {
     declared.or_else(|| schema.get("additionalProperties").filter(|other| other.as_bool() != Some(false)))
 }
 
-pub(crate) fn check(object: &Field<'_>, crds: &Crds) -> Result<(), Text> {
+pub(crate) fn check(object: &Field<'_>, crds: &Crds) -> Result<(), Unchecked> {
     let (api_version, kind) = (object.get("apiVersion"), object.get("kind"));
     let full_version = api_version.str().unwrap_or_default();
     let spec = crds.find(group_of(full_version), kind.str().unwrap_or_default());
     check_metadata(&object.get("metadata").typed(OBJECT_META), spec);
-    let spec = spec
-        .ok_or_else(|| text!["no CRD was found for `", kind.quoted(), "` in `", api_version.quoted(), "`"])?;
-    let unusable = || text!["the CRD for `", kind.quoted(), "` has no schema that is wholly known"];
+    let spec =
+        spec.ok_or_else(|| Unchecked::NoCrd { kind: kind.quoted(), api_version: api_version.quoted() })?;
+    let unusable = || Unchecked::UnknownSchema { kind: kind.quoted() };
     let versions = spec
         .get("versions")
         .filter(|versions| !versions.any(&|node| node.own_unknown().is_some() || node.mark.guess));

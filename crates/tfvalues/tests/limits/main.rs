@@ -16,6 +16,7 @@ mod expressions;
 mod formats;
 mod modules;
 mod plans;
+mod releases;
 mod templates;
 mod variables;
 

@@ -1,8 +1,10 @@
 //! Entries of `values` that are not the YAML of a map.
 
+use std::ops::Range;
+
 use tfvalues_data::{DecodeError, Node, Value};
 use tfvalues_hcl::ExprKind;
-use tfvalues_source::{Diagnostic, Mark, Rule, Severity, Span, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Mark, Rule, Severity, Span, rule, text};
 
 use super::{ARGUMENT_TYPE, about};
 use crate::blame::{self, first_line};
@@ -143,7 +145,7 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
         return Finding { diagnostic, ..fragment.finding };
     }
     let mark = entry.text.mark_of(error.offset..error.offset + 1);
-    let is_at_fault = |range: &std::ops::Range<usize>| {
+    let is_at_fault = |range: &Range<usize>| {
         let is_after_key = entry
             .text
             .as_str()
@@ -159,7 +161,7 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
             .at(splice, "this holds YAML's own punctuation")
             .help("interpolate it through `jsonencode`, whose output is YAML on one line");
         let diagnostic = blame::with_trace(release.sources, diagnostic, &mark, Span::NONE);
-        return about(diagnostic, &mark).perhaps(Remedy::Quote { splice }).giving(values);
+        return about(diagnostic, &mark).perhaps(Remedy::Quote { splice }).giving(&KeyPath::root(), values);
     }
     let (sources, place) = (release.sources, entry_span(release, entry.index, &mark));
     let diagnostic =

@@ -9,7 +9,7 @@ use tfvalues_source::{Diagnostic, Mark, Rule, Severity, nearest, rule};
 pub(crate) use self::syntax::find as syntax_faults;
 use crate::finding::{Finding, Remedy};
 use crate::release::Release;
-use crate::trial::{Bench, Outcome};
+use crate::rules::diagnosis::Diagnosis;
 
 pub(super) static RULES: &[&[&Rule]] = &[&[&ARGUMENT_TYPE], syntax::RULES, entries::RULES, sets::RULES];
 
@@ -25,12 +25,12 @@ rule! {
     ARGUMENT_TYPE = Error("argument-type");
 }
 
-pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Finding> {
+pub(super) fn all(release: &Release, diagnosis: Option<&Diagnosis>) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         syntax::find(release).into_iter().chain(syntax::of_provider(release)).collect();
     findings.extend(misspelt_arguments(release));
     entries::find(release, &mut findings);
-    sets::find(release, tried, &mut findings);
+    sets::find(release, diagnosis, &mut findings);
     findings
 }
 
@@ -48,7 +48,7 @@ fn misspelt_arguments<'a>(release: &'a Release) -> impl Iterator<Item = Finding>
         let diagnostic =
             Diagnostic::new(&ARGUMENT_TYPE, format!("a release has no argument `{}`", name.as_str()));
         let finding = Finding::of_source(diagnostic.at(name.span, "").help(format!("write `{meant}`")));
-        Some(finding.perhaps(Remedy::Rename { written: name.to_text(), meant }))
+        Some(finding.perhaps(Remedy::Respell { written: name.to_text(), meant: meant.to_owned() }))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use tfvalues_data::{Node, Value};
 use tfvalues_helm::strvals::{self, ErrorKind};
-use tfvalues_source::{Diagnostic, Rule, Severity, Text, nearest, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Rule, Severity, Text, nearest, rule, text};
 use tfvalues_terraform::Form;
 
 use super::{ARGUMENT_TYPE, about};
@@ -10,9 +10,9 @@ use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
 use crate::provider::{AppliedSet, Major, SetKind};
 use crate::release::Release;
+use crate::rules::diagnosis::Diagnosis;
 use crate::rules::intent::{self, SET_STRUCTURE, SET_VALUE_SPLIT};
 use crate::tree;
-use crate::trial::{Bench, Outcome};
 
 pub(super) static RULES: &[&Rule] = &[&SET_SYNTAX, &SET_IGNORED];
 
@@ -30,9 +30,7 @@ rule! {
     SET_IGNORED = Warning("set-ignored");
 }
 
-type Tried<'a> = Option<(&'a Bench<'a>, &'a Outcome)>;
-
-pub(super) fn find(release: &Release, tried: Tried, findings: &mut Vec<Finding>) {
+pub(super) fn find(release: &Release, diagnosis: Option<&Diagnosis>, findings: &mut Vec<Finding>) {
     for kind in SetKind::ALL {
         findings
             .extend(release.arguments.get(kind.argument()).and_then(|sets| misshapen(release, kind, sets)));
@@ -42,7 +40,8 @@ pub(super) fn find(release: &Release, tried: Tried, findings: &mut Vec<Finding>)
             findings.push(finding);
             continue;
         }
-        let refused = || applied.report.error.as_ref().map(|error| of_error(release, applied, error, tried));
+        let refused =
+            || applied.report.error.as_ref().map(|error| of_error(release, applied, error, diagnosis));
         findings.extend(mistyped(release, applied).or_else(refused).or_else(|| of_literal(release, applied)));
     }
     let arguments = &release.arguments;
@@ -87,7 +86,7 @@ fn stray_member(release: &Release, applied: &AppliedSet) -> Option<Finding> {
         .at(stray.mark().origin.blame(), if is_block { "" } else { "this is dropped" })
         .help(meant.map_or("remove it".to_owned(), |meant| format!("write `{meant}`")))
         .at_most(if is_block { Severity::Error } else { Severity::Warning });
-    let remedy = meant.map(|meant| Remedy::Rename { written: stray.clone(), meant });
+    let remedy = meant.map(|meant| Remedy::Respell { written: stray.clone(), meant: meant.to_owned() });
     (is_block || meant.is_some()).then(|| about(diagnostic, &stray.mark()).perhaps(remedy))
 }
 
@@ -141,7 +140,12 @@ fn mistyped(release: &Release, applied: &AppliedSet) -> Option<Finding> {
     })
 }
 
-fn of_error(release: &Release, applied: &AppliedSet, error: &strvals::Error, tried: Tried) -> Finding {
+fn of_error(
+    release: &Release,
+    applied: &AppliedSet,
+    error: &strvals::Error,
+    diagnosis: Option<&Diagnosis>,
+) -> Finding {
     let (set, line) = (&applied.set, applied.line());
     let cap = if error.uncertain { Severity::Warning } else { Severity::Error };
     let outcome = if error.panics { "the provider crashes with: " } else { "the apply fails with: " };
@@ -165,7 +169,7 @@ fn of_error(release: &Release, applied: &AppliedSet, error: &strvals::Error, tri
         return about(diagnostic, &line.mark());
     };
     let structure =
-        intent::structure_in_set(applied).filter(|structure| suits(release, tried, &path, structure));
+        intent::structure_in_set(applied).filter(|structure| suits(release, diagnosis, &path, structure));
     let (diagnostic, label) = match (&structure, &error.kind) {
         (Some(structure), _) => (
             of_rule(&SET_STRUCTURE, text!["`", set.kind.argument(), "` cannot carry ", structure.describe()])
@@ -195,12 +199,12 @@ fn of_error(release: &Release, applied: &AppliedSet, error: &strvals::Error, tri
 }
 
 /// JSON in a `set` may be meant as a structure, or as a string such as an annotation. The chart tells which.
-fn suits(release: &Release, tried: Tried, path: &tfvalues_source::KeyPath, structure: &Node) -> bool {
-    let Some((bench, baseline)) = tried else { return true };
+fn suits(release: &Release, diagnosis: Option<&Diagnosis>, path: &KeyPath, structure: &Node) -> bool {
+    let Some(Diagnosis { bench, baseline, .. }) = diagnosis else { return true };
     if let Some(default) = baseline.default_at(path) {
         return tree::is_structure(default);
     }
-    let outcome = bench.what_if(&tree::with(&release.values.tree, path, structure.clone()));
+    let outcome = bench.what_if(|| Some(tree::with(&release.values.tree, path, structure.clone())));
     outcome.is_none_or(|outcome| outcome.new_refusals(baseline).next().is_none())
 }
 

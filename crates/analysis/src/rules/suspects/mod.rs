@@ -17,10 +17,10 @@ use tfvalues_source::{KeyPath, Rule, Severity};
 pub(super) use self::retyped::written_as;
 pub(super) use self::unread::UNREAD_KEY;
 pub(super) use self::yaml_text::{splices, unindented_fragments, with_quoted};
+use super::diagnosis::Diagnosis;
 use super::effect::Effect;
-use crate::finding::Finding;
+use crate::finding::{Finding, Remedy};
 use crate::release::Release;
-use crate::trial::{Bench, Outcome};
 
 pub(super) static RULES: &[&[&Rule]] = &[
     yaml_text::RULES,
@@ -36,8 +36,8 @@ pub(super) struct Suspect {
     /// How it is reported if it does harm in silence.
     pub finding: Finding,
     pub path: KeyPath,
-    /// All the values as they were meant, if that can be told.
-    pub meant: Option<Node>,
+    /// What to try in place of the finding's own remedy, where that would change more than the fault.
+    pub experiment: Option<Remedy>,
     pub harm: Harm,
 }
 
@@ -57,9 +57,16 @@ pub(super) enum Harm {
 }
 
 impl Suspect {
-    fn new(release: &Release, finding: Finding, path: &KeyPath, harm: Harm) -> Suspect {
-        let meant = finding.mended(&release.values.tree);
-        Suspect { finding, path: path.clone(), meant, harm }
+    fn new(finding: Finding, path: &KeyPath, harm: Harm) -> Suspect {
+        Suspect { finding, path: path.clone(), experiment: None, harm }
+    }
+
+    /// All the values as they were meant, if that can be told.
+    pub fn meant(&self, values: &Node) -> Option<Node> {
+        match &self.experiment {
+            Some(experiment) => experiment.applied_to(values),
+            None => self.finding.mended(values),
+        }
     }
 }
 
@@ -82,21 +89,17 @@ impl Harm {
 }
 
 /// Those that change the text come first, since they may explain the keys and values that come of it.
-pub(super) fn all(release: &Release, tried: Option<(&Bench, &Outcome)>) -> Vec<Suspect> {
+pub(super) fn all(release: &Release, diagnosis: Option<&Diagnosis>) -> Vec<Suspect> {
     let mut suspects = Vec::new();
-    let outcome = tried.map(|(_, outcome)| outcome);
+    let outcome = diagnosis.map(|diagnosis| diagnosis.baseline);
     yaml_text::find(release, &mut suspects);
     sets::find(release, &mut suspects);
     set_names::find(release, outcome, &mut suspects);
     retyped::find(release, outcome, &mut suspects);
     overrides::find(release, &mut suspects);
-    if let Some((bench, outcome)) = tried {
-        nulls::find(release, outcome, &mut suspects);
-        unread::find(release, bench, outcome, &mut suspects);
+    if let Some(Diagnosis { bench, baseline, .. }) = diagnosis {
+        nulls::find(release, baseline, &mut suspects);
+        unread::find(release, bench, baseline, &mut suspects);
     }
     suspects
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }

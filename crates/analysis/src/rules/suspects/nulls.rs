@@ -48,12 +48,7 @@ pub(super) fn find(release: &Release, outcome: &Outcome, suspects: &mut Vec<Susp
         // What an interpolation left empty has no trace, so it counts as something missing.
         let rests_on = Some(node.mark.clone()).filter(|mark| !mark.span().range().is_empty());
         let finding = Finding::resting_on(release.at_value(diagnostic, path, label), rests_on);
-        suspects.push(Suspect::new(
-            release,
-            finding.perhaps(Remedy::Remove(path.clone())),
-            path,
-            Harm::Possible,
-        ));
+        suspects.push(Suspect::new(finding.perhaps(Remedy::Remove(path.clone())), path, Harm::Possible));
     });
 }
 

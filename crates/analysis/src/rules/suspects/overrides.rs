@@ -1,6 +1,6 @@
 //! Values that another value replaces.
 
-use tfvalues_data::Node;
+use tfvalues_data::{Node, Value};
 use tfvalues_helm::Overridden;
 use tfvalues_source::{Change, Diagnostic, KeyPath, Rule, Severity, Span, Text, rule, text};
 
@@ -9,8 +9,8 @@ use super::{Harm, Suspect};
 use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
 use crate::provider::{AppliedSet, Major};
+use crate::quote;
 use crate::release::Release;
-use crate::{quote, tree};
 
 pub(super) static RULES: &[&Rule] = &[&SET_ORDER, &LIST_REPLACED, &SHALLOW_MERGE];
 
@@ -81,7 +81,7 @@ fn out_of_order(release: &Release, before: &[AppliedSet], winner: &AppliedSet) -
         blame::also(release.sources, diagnostic, loser.set.given.mark.origin.blame(), "the losing value");
     let remedy = (!is_by_luck).then(|| Remedy::Value { path: path.clone(), meant: lost.loser.clone() });
     let finding = Finding::new(diagnostic, &loser.set.given.mark).perhaps(remedy);
-    Some(Suspect::new(release, finding, path, if is_by_luck { Harm::Certain } else { Harm::Likely }))
+    Some(Suspect::new(finding, path, if is_by_luck { Harm::Certain } else { Harm::Likely }))
 }
 
 fn replaced_list(release: &Release, overridden: &Overridden) -> Option<Suspect> {
@@ -100,14 +100,8 @@ fn replaced_list(release: &Release, overridden: &Overridden) -> Option<Suspect> 
     let diagnostic = release.at_key(diagnostic, path, "lists are not merged");
     let diagnostic = blame::also(release.sources, diagnostic, earlier, "the earlier list");
     let both = overridden.loser.as_list()?.iter().chain(kept).cloned().collect();
-    let meant =
-        tree::with(values, path, Node::new(tfvalues_data::Value::List(both), overridden.winner.clone()));
-    Some(Suspect::new(
-        release,
-        Finding::new(diagnostic, &overridden.winner).giving(meant),
-        path,
-        Harm::Certain,
-    ))
+    let meant = Node::new(Value::List(both), overridden.winner.clone());
+    Some(Suspect::new(Finding::new(diagnostic, &overridden.winner).giving(path, meant), path, Harm::Certain))
 }
 
 fn replaced_in_hcl(
@@ -135,5 +129,5 @@ fn replaced_in_hcl(
             .help("keep one of the two, with all that is wanted"),
         _ => return None,
     };
-    Some(Suspect::new(release, Finding::new(diagnostic, &node.mark), path, Harm::Certain))
+    Some(Suspect::new(Finding::new(diagnostic, &node.mark), path, Harm::Certain))
 }

@@ -1,7 +1,7 @@
 //! Scalars whose type or spelling changes on the way.
 
 use tfvalues_data::{Node, Number, Value, go_float};
-use tfvalues_source::{Change, Diagnostic, KeyPath, Rule, Text, rule, text};
+use tfvalues_source::{Change, Diagnostic, KeyPath, Mark, Rule, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
@@ -44,6 +44,9 @@ rule! {
 /// From here on, Go prints a float with an exponent.
 const EXPONENT_FROM: f64 = 1e6;
 
+const KEEP_TYPES_APART: &str = "let each member keep its type: the same attributes in both results of a \
+    conditional, or `object` for `map(any)`";
+
 pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
     release.values.tree.walk(&mut |path, node| {
         let default = outcome.and_then(|outcome| outcome.default_at(path));
@@ -55,7 +58,7 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
 }
 
 /// How a scalar was spelt before it was read as something other than a string.
-pub(crate) fn written_as(mark: &tfvalues_source::Mark) -> Option<Text> {
+pub(crate) fn written_as(mark: &Mark) -> Option<Text> {
     mark.origin.changes().find_map(|(change, _)| match change {
         Change::Respelt { written } | Change::SetTyped { written } => {
             Some(written.with_secret(mark.secret || written.has_secret()))
@@ -83,7 +86,7 @@ fn respelt(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node
     // With no chart at hand, only a key's name can tell that its spelling matters.
     let names_version =
         path.last_key().is_some_and(|key| key == "tag" || key.to_lowercase().ends_with("version"));
-    Some(Suspect::new(release, finding, path, if names_version { Harm::Likely } else { Harm::Spelling }))
+    Some(Suspect::new(finding, path, if names_version { Harm::Likely } else { Harm::Spelling }))
 }
 
 fn respelt_key(release: &Release, path: &KeyPath) -> Option<Suspect> {
@@ -97,7 +100,7 @@ fn respelt_key(release: &Release, path: &KeyPath) -> Option<Suspect> {
     let diagnostic =
         release.at_key(diagnostic.help("put it in quotes"), path, "this is not read as a string");
     let remedy = Remedy::Move { from: path.clone(), to: path.parent()?.key(written.as_str()) };
-    Some(Suspect::new(release, Finding::new(diagnostic, &key.mark()).perhaps(remedy), path, Harm::Likely))
+    Some(Suspect::new(Finding::new(diagnostic, &key.mark()).perhaps(remedy), path, Harm::Likely))
 }
 
 fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
@@ -112,14 +115,14 @@ fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
     let meant = Node::string(Text::new(number.to_string(), node.mark.clone()));
     let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
     let as_integer = Node::new(Value::Number(Number::Int(number.to_i64()?)), node.mark.clone());
-    let meant = crate::tree::with(&release.values.tree, path, as_integer);
-    Some(Suspect { meant: Some(meant), ..Suspect::new(release, finding, path, Harm::Possible) })
+    let experiment = Some(Remedy::Value { path: path.clone(), meant: as_integer });
+    Some(Suspect { experiment, ..Suspect::new(finding, path, Harm::Possible) })
 }
 
 fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node>) -> Option<Suspect> {
     let text = node.as_str()?;
     let change = node.mark.origin.changes().map(|(change, _)| change).find_map(|change| match change {
-        Change::Unified { .. } => Some("let each member keep its type: the same attributes in both results of a conditional, or `object` for `map(any)`"),
+        Change::Unified { .. } => Some(KEEP_TYPES_APART),
         Change::Constrained { was_bool: true } => Some("declare it with a type that keeps booleans"),
         _ => None,
     });
@@ -140,5 +143,5 @@ fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&
     }
     let diagnostic = release.at_value(diagnostic, path, text!["this was meant as ", meant.describe()]);
     let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
-    Some(Suspect::new(release, finding, path, Harm::Meaning))
+    Some(Suspect::new(finding, path, Harm::Meaning))
 }

@@ -42,7 +42,7 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
             let replaced = outcome.and_then(|outcome| replaced_list(release, applied, &list, outcome));
             suspects.extend(replaced.into_iter().chain(gap(release, applied, &list)));
         }
-        suspects.extend(quoted(release, applied, path));
+        suspects.extend(quoted(applied, path));
     }
 }
 
@@ -82,12 +82,7 @@ fn replaced_list(
     .note(text!["the default was ", quote::value(default)])
     .help("give the other fields too, or the whole list through `values`");
     let finding = at_name(applied, diagnostic, "the list starts empty here");
-    Some(Suspect::new(
-        release,
-        finding.perhaps(Remedy::Value { path: list.clone(), meant }),
-        list,
-        Harm::Possible,
-    ))
+    Some(Suspect::new(finding.perhaps(Remedy::Value { path: list.clone(), meant }), list, Harm::Possible))
 }
 
 fn gap(release: &Release, applied: &AppliedSet, list: &KeyPath) -> Option<Suspect> {
@@ -104,11 +99,11 @@ fn gap(release: &Release, applied: &AppliedSet, list: &KeyPath) -> Option<Suspec
     )
     .help("number the items from 0, with no gap");
     let finding = at_name(applied, diagnostic, "this leaves a gap");
-    let meant = tree::with(values, list, Node::new(kept, given.mark.clone()));
-    Some(Suspect::new(release, finding.giving(meant), list, Harm::Possible))
+    let meant = Node::new(kept, given.mark.clone());
+    Some(Suspect::new(finding.giving(list, meant), list, Harm::Possible))
 }
 
-fn quoted(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+fn quoted(applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
     let keys = || path.0.iter().map(|segment| segment.as_key().unwrap_or_default());
     let first =
         keys().position(|key| key.starts_with(['"', '\''])).filter(|_| !applied.set.name.has_secret())?;
@@ -121,10 +116,5 @@ fn quoted(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Sus
     let diagnostic =
         Diagnostic::new(&SET_NAME_QUOTES, "quotes in the name of a `set` are part of the key").help(help);
     let finding = at_name(applied, diagnostic, "these quotes protect nothing");
-    Some(Suspect::new(
-        release,
-        finding.perhaps(Remedy::Move { from: path.clone(), to }),
-        path,
-        Harm::Possible,
-    ))
+    Some(Suspect::new(finding.perhaps(Remedy::Move { from: path.clone(), to }), path, Harm::Possible))
 }

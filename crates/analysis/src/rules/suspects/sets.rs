@@ -71,7 +71,7 @@ fn emptied(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Su
         let finding = at_set(release, applied, diagnostic, "this arrives as \"\"");
         let is_literal = applied.set.span.contains(given.mark.span()) && !given.mark.origin.has_steps();
         let remedy = if is_literal { becomes(Value::Null) } else { Remedy::Remove(path.clone()) };
-        return Some(Suspect::new(release, finding.perhaps(remedy), path, Harm::Possible));
+        return Some(Suspect::new(finding.perhaps(remedy), path, Harm::Possible));
     }
     if applied.value.known() != Some("{}") || applied.set.is_literal() {
         return None;
@@ -81,7 +81,7 @@ fn emptied(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Su
     let diagnostic = Diagnostic::new(&SET_EMPTY, text![name, " becomes a list that holds one empty string"])
         .help("pass it through `values`, where empty stays empty");
     let finding = at_set(release, applied, diagnostic, "this arrives as [\"\"]").perhaps(becomes(meant));
-    Some(Suspect::new(release, finding, path, Harm::Likely))
+    Some(Suspect::new(finding, path, Harm::Likely))
 }
 
 /// JSON that the parser takes for its own list syntax. It was meant as a structure, or else as a string.
@@ -95,12 +95,7 @@ fn misread_json(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Opti
                 .help(help)
                 .at_most(Severity::Warning);
         let finding = at_set(release, applied, diagnostic, "this becomes a list");
-        Suspect::new(
-            release,
-            finding.perhaps(Remedy::Value { path: path.clone(), meant }),
-            path,
-            Harm::Likely,
-        )
+        Suspect::new(finding.perhaps(Remedy::Value { path: path.clone(), meant }), path, Harm::Likely)
     };
     Some([
         suspect(structure, intent::move_to_values(&applied.set, path)),
@@ -139,7 +134,7 @@ fn split(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Susp
     let whole = tree::with(&without_strays, path, meant.clone());
     let finding = at_set(release, applied, diagnostic, "this holds a comma");
     let finding = finding.perhaps(Remedy::Value { path: path.clone(), meant });
-    Some(Suspect::new(release, finding.giving(whole), path, Harm::Likely))
+    Some(Suspect::new(finding.giving(&KeyPath::root(), whole), path, Harm::Likely))
 }
 
 fn lost_backslash(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
@@ -157,12 +152,7 @@ fn lost_backslash(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Op
         Diagnostic::new(&SET_BACKSLASH, text!["Helm drops a backslash from ", quote::path(values, path)])
             .help(r#"double it, as `replace(…, "\\", "\\\\")` does, or pass the value through `values`"#);
     let finding = at_set(release, applied, diagnostic, "a backslash in this is taken as an escape");
-    Some(Suspect::new(
-        release,
-        finding.perhaps(Remedy::Value { path: path.clone(), meant }),
-        path,
-        Harm::Likely,
-    ))
+    Some(Suspect::new(finding.perhaps(Remedy::Value { path: path.clone(), meant }), path, Harm::Likely))
 }
 
 fn reparsed(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
@@ -178,7 +168,7 @@ fn reparsed(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<S
     let finding = at_set(release, applied, diagnostic, "the provider reads this as YAML");
     let remedy = Remedy::Value { path: path.clone(), meant: Node::string(&applied.value) };
     (!arrives.as_str().is_some_and(|kept| kept.contains('#')))
-        .then(|| Suspect::new(release, finding.perhaps(remedy), path, Harm::Certain))
+        .then(|| Suspect::new(finding.perhaps(remedy), path, Harm::Certain))
 }
 
 /// Provider 2 drops the empty strings of a `set_list`, and both read the item "null" as null.
@@ -193,7 +183,6 @@ fn lost_item(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<
     let diagnostic = Diagnostic::new(&SET_EMPTY, message).help("pass the list through `values`");
     let finding = at_set(release, applied, diagnostic, "`set_list` does not carry this as it is");
     Some(Suspect::new(
-        release,
         finding.perhaps(Remedy::Value { path: path.clone(), meant: given.clone() }),
         path,
         Harm::Possible,

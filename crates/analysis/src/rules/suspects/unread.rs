@@ -3,8 +3,9 @@
 use tfvalues_helm::{Slip, Standing, Suggestion, UnreadKey, unread_keys};
 use tfvalues_source::{Diagnostic, FileKind, Rule, Severity, Text, rule, text};
 
-use super::{Harm, Suspect, indent_of};
+use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
+use crate::lines::indent_of;
 use crate::provider::AppliedSet;
 use crate::release::Release;
 use crate::trial::{Bench, Outcome};
@@ -54,7 +55,7 @@ fn of_key(release: &Release, bench: &Bench, unread: &UnreadKey) -> Option<Suspec
         None => diagnostic,
     };
     let remedy = suggestion.map(|found| Remedy::Move { from: found.from.clone(), to: found.to.clone() });
-    Some(Suspect::new(release, Finding::new(diagnostic, &node.mark).perhaps(remedy), path, Harm::Certain))
+    Some(Suspect::new(Finding::new(diagnostic, &node.mark).perhaps(remedy), path, Harm::Certain))
 }
 
 /// Whether the key is there to hold a YAML anchor, which is read where it is referred to.

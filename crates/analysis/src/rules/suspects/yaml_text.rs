@@ -1,5 +1,6 @@
 //! Parts of a YAML text that are lost or misplaced when Helm reads it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use tfvalues_data::json::{self, Style};
@@ -8,9 +9,10 @@ use tfvalues_source::{
     Diagnostic, KeyPath, Mark, Piece, Rule, Span, StepKind, Text, TextBuilder, rule, text,
 };
 
-use super::{Harm, Suspect, indent_of};
+use super::{Harm, Suspect};
 use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
+use crate::lines::{indent_of, lead};
 use crate::provider::{self, Entry};
 use crate::release::Release;
 use crate::rules::intent;
@@ -80,9 +82,8 @@ fn of_duplicate(release: &Release, duplicate: &Duplicate) -> Option<Suspect> {
         .related(earlier.mark().origin.blame(), "this is lost")
         .help(if are_maps { "put the members of both under one key" } else { "remove one of the two" });
     let finding = Finding::new(diagnostic, &later.mark());
-    let meant = tree::with(values, path, meant);
-    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { earlier, later })).giving(meant);
-    Some(Suspect::new(release, finding, path, Harm::Likely))
+    let finding = finding.perhaps(are_maps.then(|| Remedy::Unite { earlier, later })).giving(path, meant);
+    Some(Suspect::new(finding, path, Harm::Likely))
 }
 
 fn of_document(release: &Release, start: &Mark) -> Suspect {
@@ -92,7 +93,7 @@ fn of_document(release: &Release, start: &Mark) -> Suspect {
             "all from here on is ignored",
         )
         .help("remove the `---`, or make this another entry of `values`");
-    Suspect::new(release, Finding::new(diagnostic, start), &KeyPath::root(), Harm::Certain)
+    Suspect::new(Finding::new(diagnostic, start), &KeyPath::root(), Harm::Certain)
 }
 
 /// A suspect for each fragment whose later lines fall out of the place where it starts, if indenting them
@@ -109,16 +110,17 @@ pub(crate) fn unindented_fragments(release: &Release, entry: &Entry) -> Vec<Susp
 
 fn of_fragment(release: &Release, splice: Span, width: usize, values: Node) -> Suspect {
     let diagnostic = Diagnostic::new(&FRAGMENT_INDENT, "only the first line of this fragment is indented")
-        .at(blame::first_line(release.sources, splice), "its other lines start at the margin")
+        .at(first_line(release.sources, splice), "its other lines start at the margin")
         .help(format!("wrap it in `indent({width}, …)`"));
-    let finding =
-        Finding::new(diagnostic, &Mark::at(splice)).perhaps(Remedy::Indent { splice, width }).giving(values);
-    Suspect::new(release, finding, &KeyPath::root(), Harm::Likely)
+    let finding = Finding::new(diagnostic, &Mark::at(splice))
+        .perhaps(Remedy::Indent { splice, width })
+        .giving(&KeyPath::root(), values);
+    Suspect::new(finding, &KeyPath::root(), Harm::Likely)
 }
 
 fn of_comment(release: &Release, entry: &Entry, (splice, range): Splice) -> Option<Suspect> {
     let (flat, value) = (entry.text.as_str(), entry.text.slice(range.clone()));
-    let lead = flat.get(..range.start)?.rsplit('\n').next()?;
+    let lead = lead(flat, range.start);
     let is_whole_scalar = (lead.trim_end().ends_with(':') || lead.trim() == "-") && lead.ends_with(' ');
     let has_comment = value.as_str().starts_with('#') || value.as_str().contains(" #");
     if !is_whole_scalar
@@ -143,7 +145,8 @@ fn of_comment(release: &Release, entry: &Entry, (splice, range): Splice) -> Opti
             .at(first_line(release.sources, splice), "what follows the `#` in this is a comment")
             .help("wrap it in `jsonencode`, which quotes it");
     let finding = Finding::new(blame::with_trace(release.sources, diagnostic, &mark, Span::NONE), &mark);
-    Some(Suspect::new(release, finding.perhaps(Remedy::Quote { splice }).giving(meant), &path, Harm::Likely))
+    let finding = finding.perhaps(Remedy::Quote { splice }).giving(&KeyPath::root(), meant);
+    Some(Suspect::new(finding, &path, Harm::Likely))
 }
 
 /// The values if a range of an entry were JSON, which is YAML on one line, provided that the entry then parses.
@@ -179,17 +182,16 @@ pub(crate) fn splices(text: &Text) -> Vec<Splice> {
             .map(|step| step.span)
             .collect()
     };
-    let mut found: Vec<Splice> = Vec::new();
+    // Where each interpolation's latest text stands in `found`.
+    let (mut found, mut latest) = (Vec::<Splice>::new(), HashMap::<Span, usize>::new());
     for piece in text.pieces() {
         for splice in splices(&piece) {
-            match found
-                .iter_mut()
-                .rev()
-                .take(8)
-                .find(|(span, range)| *span == splice && range.end == piece.range.start)
-            {
-                Some((_, range)) => range.end = piece.range.end,
-                None => found.push((splice, piece.range.clone())),
+            match latest.get(&splice).map(|at| &mut found[*at].1) {
+                Some(range) if range.end >= piece.range.start => range.end = piece.range.end,
+                _ => {
+                    latest.insert(splice, found.len());
+                    found.push((splice, piece.range.clone()));
+                }
             }
         }
     }
@@ -199,7 +201,7 @@ pub(crate) fn splices(text: &Text) -> Vec<Splice> {
 /// The text with the fragment's later lines lined up under its first, if that is indented and they are not.
 fn indented(text: &Text, fragment: Range<usize>) -> Option<(usize, Text)> {
     let flat = text.as_str();
-    let lead = flat.get(..fragment.start)?.rsplit('\n').next()?;
+    let lead = lead(flat, fragment.start);
     let lines = flat.get(fragment.clone())?.trim_end();
     let falls_out = lines.lines().skip(1).any(|line| !line.trim().is_empty() && indent_of(line) < lead.len());
     if !falls_out || !lead.chars().all(|c| c == ' ' || c == '-') {

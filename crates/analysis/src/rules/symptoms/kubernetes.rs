@@ -2,7 +2,7 @@
 
 use tfvalues_data::Node;
 use tfvalues_helm::{Hook, Manifest};
-use tfvalues_kube::{Crds, Outcome, Problem, ProblemKind, Suggestion, Target, validate};
+use tfvalues_kube::{Crds, Outcome, Problem, ProblemKind, Suggestion, Target, Unchecked, validate};
 use tfvalues_source::{Label, Mark, Rule, Severity, Text, rule};
 
 use super::{Offence, Symptom};
@@ -63,17 +63,17 @@ pub(crate) fn name_of(object: &Node) -> String {
 }
 
 /// The symptoms of an object, and why it could not be validated in full, if so.
-pub(crate) fn of_object(object: &Node, target: Target, crds: &Crds) -> (Vec<Symptom>, Option<String>) {
+pub(crate) fn of_object(object: &Node, target: Target, crds: &Crds) -> (Vec<Symptom>, Option<Unchecked>) {
     let validation = validate(object, target, crds);
     let symptoms = validation.problems.iter().map(|problem| of_problem(object, problem)).collect();
-    (symptoms, validation.unchecked.map(|reason| reason.to_string()))
+    (symptoms, validation.unchecked)
 }
 
 pub(crate) fn of_manifest(
     manifest: &Manifest,
     target: Target,
     crds: &Crds,
-) -> (Vec<Symptom>, Option<String>) {
+) -> (Vec<Symptom>, Option<Unchecked>) {
     let (mut symptoms, unchecked) = of_object(manifest.node(), target, crds);
     let is_installed = manifest.hooks.is_empty() || manifest.hooks.contains(&Hook::Install);
     for symptom in &mut symptoms {
