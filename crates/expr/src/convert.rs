@@ -76,6 +76,12 @@ impl Converter {
             (Kind::Bool(_) | Kind::Number(_), Type::Unknown) => {
                 return value.through(Step::changed(Change::MayBeUnified, Span::NONE)).guessed_if(true);
             }
+            // Beside a list or a set, which the unknown may be, `[]` would become one.
+            (Kind::Sequence(sequence), Type::Unknown)
+                if sequence.kind == SequenceKind::Tuple && sequence.items.is_empty() =>
+            {
+                Ok(Value::sequence(SequenceKind::List(Type::Unknown), Vec::new(), mark()))
+            }
             (_, Type::Any | Type::Unknown)
             | (Kind::Bool(_), Type::Bool)
             | (Kind::Number(_), Type::Number)

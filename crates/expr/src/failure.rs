@@ -27,6 +27,11 @@ impl Failure {
         }
     }
 
+    /// The parser's objection to a text that a function reads. Short of an error, it is one of our limits.
+    pub fn of_syntax(diagnostic: Diagnostic) -> Failure {
+        Failure { fatal: diagnostic.severity < Severity::Error, diagnostic: Box::new(diagnostic) }
+    }
+
     pub fn of_arithmetic(error: NumberError, span: Span) -> Failure {
         match error {
             NumberError::OutOfRange => Failure::limit(span, error.to_string()),

@@ -1,7 +1,7 @@
 //! Writes a value as HCL.
 
-use tfvalues_hcl::{is_identifier, is_unprintable};
-use tfvalues_source::{Mark, Piece, Text, TextBuilder, Unknown};
+use tfvalues_hcl::{escape, is_identifier};
+use tfvalues_source::{Mark, Text, TextBuilder, Unknown};
 
 use crate::{Kind, Value};
 
@@ -146,7 +146,9 @@ impl Printer {
         for piece in text.pieces() {
             match piece.hole {
                 Some(_) => self.text.push_piece(&piece),
-                None => self.text.push_str(&escaped(text.as_str(), &piece), &piece.mark()),
+                None => {
+                    self.text.push_str(&escape(text.as_str(), piece.range.clone(), |_| false), &piece.mark())
+                }
             }
         }
         self.punctuation("\"");
@@ -158,23 +160,4 @@ fn takes_lines(value: &Value) -> bool {
         Kind::Mapping(mapping) => !mapping.entries.is_empty() || mapping.open.is_some(),
         _ => value.stored().any(takes_lines),
     }
-}
-
-fn escaped(whole: &str, piece: &Piece<'_>) -> String {
-    let mut out = String::new();
-    for (offset, c) in piece.text.char_indices() {
-        let (before, rest) = whole.split_at(piece.range.start + offset);
-        match c {
-            '"' | '\\' => out.extend(['\\', c]),
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            '$' | '%' if rest[1..].starts_with('{') && !before.ends_with(c) => out.extend([c, c]),
-            // Doubling is ambiguous after another sign of the same kind, so the brace is escaped.
-            '{' if before.ends_with("$$") || before.ends_with("%%") => out.push_str("\\u007b"),
-            _ if is_unprintable(c) => out.push_str(&format!("\\u{:04x}", c as u32)),
-            _ => out.push(c),
-        }
-    }
-    out
 }

@@ -30,6 +30,8 @@ pub struct Host<'a> {
     pub plan_timestamp: Option<&'a str>,
     /// Whether `timestamp`, `uuid` and `bcrypt` really run. Otherwise their results are unknown.
     pub run_impure: bool,
+    /// Whether to know no more than `terraform validate`, which does not look past an unknown part.
+    pub validating: bool,
 }
 
 /// A name and the steps that follow it, up to the first splat: `module.app[each.key].url`.

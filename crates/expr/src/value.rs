@@ -272,6 +272,16 @@ impl Value {
         Some(entries.map(|(key, value)| (key.within(&self.mark), value.within(self))).collect())
     }
 
+    /// Each key with its member, for the loop at `span`. The key of a set's member is that member.
+    pub fn members(&self, span: Span) -> Vec<(Value, Value)> {
+        let entries = self.entries().into_iter().flatten().map(|(key, value)| (Value::string(key), value));
+        let keyed = |(position, item): (usize, Value)| match self.is_set() {
+            true => (item.clone(), item),
+            false => (Value::number(position, Mark::at(span)), item),
+        };
+        entries.chain(self.items().into_iter().flatten().enumerate().map(keyed)).collect()
+    }
+
     /// A member of an object or map. An open object has every attribute, if only as an unknown.
     pub fn get(&self, key: &str) -> Option<Value> {
         let mapping = self.as_mapping()?;

@@ -18,7 +18,7 @@ pub use native::{parse_body, parse_expression, parse_template};
 pub use rules::{MAX_DEPTH, RULES, SYNTAX_ERROR};
 use tfvalues_source::{Diagnostic, Span};
 pub use walk::{Access, Reference};
-pub use write::{is_identifier, is_unprintable, quote, quote_avoiding, quote_key};
+pub use write::{escape, is_identifier, is_unprintable, quote, quote_avoiding, quote_key};
 
 #[derive(Clone, Debug)]
 pub struct Parsed<T> {

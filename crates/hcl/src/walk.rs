@@ -10,6 +10,7 @@ pub struct Reference<'a> {
     pub root: &'a str,
     pub steps: Vec<Access<'a>>,
     pub span: Span,
+    pub expr: &'a Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +61,7 @@ impl Expr {
             let (inner, step) = match &expr.kind {
                 ExprKind::Variable(root) => {
                     steps.reverse();
-                    return Some(Reference { root, steps, span: self.span });
+                    return Some(Reference { root, steps, span: self.span, expr: self });
                 }
                 ExprKind::Attribute(inner, name) => (inner, Access::Name(name.as_str())),
                 ExprKind::Index(inner, key) => match &key.kind {

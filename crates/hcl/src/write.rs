@@ -1,6 +1,7 @@
 //! Spelling text as HCL.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 pub(crate) fn starts_identifier(c: char) -> bool {
     c == '_' || unicode_ident::is_xid_start(c)
@@ -26,8 +27,14 @@ pub fn quote(text: &str) -> String {
 
 /// Like [`quote`], with a `\u` escape for each character that the literal's carrier would harm.
 pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
-    let mut quoted = String::from('"');
-    for (at, c) in text.char_indices() {
+    format!("\"{}\"", escape(text, 0..text.len(), avoid))
+}
+
+/// How [`quote_avoiding`] spells the part of `text` at `range`, which depends on what follows that part.
+pub fn escape(text: &str, range: Range<usize>, avoid: impl Fn(char) -> bool) -> String {
+    let mut quoted = String::new();
+    let text = text.get(range.start..).unwrap_or_default();
+    for (at, c) in text.char_indices().take_while(|(at, _)| *at < range.len()) {
         let opens_template = matches!(c, '$' | '%') && text[at + 1..].starts_with('{') && !avoid('{');
         match c {
             _ if avoid(c) => push_code_point(&mut quoted, c),
@@ -40,7 +47,7 @@ pub fn quote_avoiding(text: &str, avoid: impl Fn(char) -> bool) -> String {
             _ => quoted.push(c),
         }
     }
-    quoted + "\""
+    quoted
 }
 
 fn push_code_point(quoted: &mut String, c: char) {

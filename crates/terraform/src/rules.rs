@@ -22,14 +22,14 @@ pub static RULES: &[&Rule] = &[
 rule! {
     /// Reports a configuration file that cannot be read.
     ///
-    /// Terraform reads only UTF-8, so save a UTF-16 or Latin-1 file again as UTF-8. A file of more than
-    /// 16 MiB is refused. The module's other files are still checked.
+    /// Terraform reads only UTF-8, so save a UTF-16 or Latin-1 file again as UTF-8. The module's other
+    /// files are still checked.
     pub UNREADABLE_FILE = Error("unreadable-configuration");
 
     /// Reports a declaration that Terraform refuses before it evaluates anything.
     ///
-    /// The name may be declared twice in one folder, the block may lack a label or a `source`, or an
-    /// override file may name something that no other file declares.
+    /// The name may be declared twice in one folder, the block may be misspelt or lack a label or a
+    /// `source`, or an override file may name something that no other file declares.
     ///
     /// ```hcl
     /// locals { zone = "a" }
@@ -40,8 +40,8 @@ rule! {
 
     /// Reports a configuration that is past one of tfvalues' limits.
     ///
-    /// The limits on instances, module calls and chains of references are far above real use, so the
-    /// usual cause is a mistake, such as a `count` computed from the wrong number. What lies past the
+    /// The limits on files, instances, module calls and chains of references are far above real use, so
+    /// the usual cause is a mistake, such as a `count` computed from the wrong number. What lies past the
     /// limit is not checked.
     pub CONFIGURATION_LIMIT = Warning("configuration-limit");
 
@@ -136,10 +136,10 @@ rule! {
     /// ```
     pub DROPPED_ATTRIBUTE = Warning("dropped-attribute");
 
-    /// Reports a value that its variable's `validation` block rejects.
+    /// Reports a value that its variable's `validation` block rejects, or a release's failed `precondition`.
     ///
-    /// The finding points at the value and quotes the block's `error_message`. A condition that depends on
-    /// something unknown is left to Terraform.
+    /// The finding quotes the block's `error_message`. A condition that depends on something unknown is
+    /// left to Terraform.
     pub FAILED_VALIDATION = Error("failed-validation");
 
     /// Notes that a module's `depends_on` can put off reading a data source that feeds a release.

@@ -19,15 +19,9 @@ enum Attempt {
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Outcome<Value> {
-        let host = match self.names {
-            Names::Scope(scope) => scope.host(),
-            Names::Template(_, host) => host,
-            Names::None => {
-                return Err(Diagnostic::new(&NOT_CONSTANT, "function calls are not allowed here")
-                    .at(span, "")
-                    .into());
-            }
-        };
+        let not_allowed =
+            || Diagnostic::new(&NOT_CONSTANT, "function calls are not allowed here").at(span, "");
+        let host = self.names.host().ok_or_else(not_allowed)?;
         let name = call.name.as_str().strip_prefix("core::").unwrap_or(call.name.as_str());
         self.check_dialect(name, call, host)?;
         match (name, &call.arguments[..]) {
@@ -77,7 +71,9 @@ impl Evaluator<'_> {
 
     fn attempt(&mut self, expr: &Expr) -> Outcome<Attempt> {
         let (outcome, doubt) = self.apart(|this| this.evaluate(expr));
-        Ok(match (caught(outcome)?, doubt) {
+        let outcome = caught(outcome)?;
+        let doubt = doubt.or_else(|| outcome.as_ref().ok().filter(|_| self.is_validating())?.any_unknown());
+        Ok(match (outcome, doubt) {
             (Err(failure), _) => Attempt::Failed(failure),
             (Ok(value), None) => Attempt::Succeeded(value),
             (Ok(value), Some(doubt)) => Attempt::Undecided(

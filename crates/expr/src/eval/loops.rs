@@ -54,7 +54,7 @@ impl Evaluator<'_> {
             return Ok(Some(unknown));
         }
         let outer = self.bindings.len();
-        for (key, value) in members(collection, head.collection.span) {
+        for (key, value) in collection.members(head.collection.span) {
             self.budget.spend(0, head.collection.span)?;
             self.bindings.extend(head.key_name.as_ref().map(|name| (name.text.clone(), key)));
             self.bindings.push((head.value_name.text.clone(), value));
@@ -149,14 +149,4 @@ impl Evaluator<'_> {
     fn weighed(&mut self, expr: &Expr, gathered: &mut Gathered) -> Outcome<Value> {
         self.evaluate(expr).inspect(|value| gathered.weight += value.summary().weight)
     }
-}
-
-/// Each key with its member. The key of a set's member is that member.
-fn members(collection: &Value, span: Span) -> Vec<(Value, Value)> {
-    let entries = collection.entries().into_iter().flatten().map(|(key, value)| (Value::string(key), value));
-    let keyed = |(position, item): (usize, Value)| match collection.is_set() {
-        true => (item.clone(), item),
-        false => (Value::number(position, Mark::at(span)), item),
-    };
-    entries.chain(collection.items().into_iter().flatten().enumerate().map(keyed)).collect()
 }

@@ -48,6 +48,16 @@ enum Names<'a> {
     Template(&'a Value, Host<'a>),
 }
 
+impl<'a> Names<'a> {
+    fn host(self) -> Option<Host<'a>> {
+        match self {
+            Names::None => None,
+            Names::Scope(scope) => Some(scope.host()),
+            Names::Template(_, host) => Some(host),
+        }
+    }
+}
+
 struct Evaluator<'a> {
     names: Names<'a>,
     budget: &'a Budget,
@@ -76,10 +86,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::Bool(bool) => Ok(Value::bool(*bool, Mark::at(span))),
             ExprKind::Number(digits) => number(digits, span),
             ExprKind::String(text) => Ok(Value::string(text)),
-            ExprKind::Template(parts) => self.template(parts, span),
+            ExprKind::Template(parts) => self.template(parts, span).map(|text| self.as_far_as_known(text)),
             ExprKind::Wrapped(inner) | ExprKind::Parenthesized(inner) => self.evaluate(inner),
             ExprKind::Tuple(items) => self.tuple(items, span),
-            ExprKind::Object(items) => self.object(items, span),
+            ExprKind::Object(items) => self.object(items, span).map(|object| self.as_far_as_known(object)),
             ExprKind::Variable(_) | ExprKind::Attribute(..) | ExprKind::Index(..) => self.traversal(expr),
             ExprKind::SplatElement => {
                 Ok(self.splat_elements.last().cloned().unwrap_or(Value::null(Mark::NONE)))
@@ -89,7 +99,19 @@ impl<'a> Evaluator<'a> {
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span),
             ExprKind::Binary(binary) => self.binary(binary, span),
             ExprKind::Conditional(conditional) => self.conditional(conditional, span),
-            ExprKind::For(for_) => self.for_expression(for_, span),
+            ExprKind::For(for_) => self.for_expression(for_, span).map(|value| self.as_far_as_known(value)),
+        }
+    }
+
+    fn is_validating(&self) -> bool {
+        self.names.host().is_some_and(|host| host.validating)
+    }
+
+    /// To `terraform validate`, a string with a hole or an object with an unknown key is wholly unknown.
+    fn as_far_as_known(&self, value: Value) -> Value {
+        match value.own_unknown().filter(|_| self.is_validating()) {
+            Some(unknown) => Value::unknown_of(value.ty(), unknown, value.whole_mark()),
+            None => value,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Templates: text with a hole wherever something is unknown.
 
 use tfvalues_hcl::{Expr, ForDirective, IfDirective, Reference, TemplatePart, parse_template};
-use tfvalues_source::{Mark, Origin, Severity, Span, Step, StepKind, Text, TextBuilder, Unknown, nearest};
+use tfvalues_source::{Mark, Origin, Span, Step, StepKind, Text, TextBuilder, Unknown, nearest};
 
 use super::{Evaluator, Names};
 use crate::failure::{Failure, Outcome};
@@ -103,10 +103,8 @@ impl Evaluator<'_> {
 pub(crate) fn render(source: &Text, variables: &Value, host: Host<'_>, budget: &Budget) -> Outcome<Value> {
     budget.spend(source.len() * PARSING_COST, source.mark().span())?;
     let parsed = parse_template(source);
-    if let Some(error) =
-        parsed.diagnostics.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error)
-    {
-        return Err(error.into());
+    if let Some(fault) = parsed.diagnostics.into_iter().next() {
+        return Err(Failure::of_syntax(fault));
     }
     // Terraform asks for every name beforehand, even one in an arm that is not taken.
     if let Some(missing) =

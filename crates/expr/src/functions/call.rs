@@ -40,6 +40,9 @@ impl From<Failure> for Stop {
 
 pub(super) type Returned<T = Value> = Result<T, Stop>;
 
+/// The position to refuse when no one argument is at fault.
+pub(super) const WHOLE_CALL: usize = usize::MAX;
+
 pub(super) struct Call<'a> {
     name: &'static str,
     arguments: &'a [Argument],

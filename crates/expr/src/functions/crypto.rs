@@ -64,24 +64,15 @@ fn bcrypt(call: &Call<'_>) -> Returned {
     call.impure()?;
     let password = call.str(0)?;
     // Go takes a cost that is too low for the default.
-    let cost = call
-        .positions()
-        .nth(1)
-        .map(|position| call.integer(position))
-        .transpose()?
-        .filter(|cost| *cost >= 4)
-        .unwrap_or(10);
+    let given = call.positions().nth(1).map(|position| call.integer(position)).transpose()?;
+    let cost = given.filter(|cost| *cost >= 4).unwrap_or(10);
     if cost > MAX_BCRYPT_COST {
-        return Err(Failure::limit(
-            call.span_of(1),
-            format!("this cost is above the limit of {MAX_BCRYPT_COST}"),
-        )
-        .into());
+        let message = format!("this cost is above the limit of {MAX_BCRYPT_COST}");
+        return Err(Failure::limit(call.span_of(1), message).into());
     }
     let hash = bcrypt::hash_with_result(password, cost as u32).ok().filter(|_| password.len() <= 72);
-    Ok(call.string(
-        hash.ok_or_else(|| call.fail(0, "takes at most 72 bytes"))?.format_for_version(bcrypt::Version::TwoA),
-    ))
+    let hash = hash.ok_or_else(|| call.fail(0, "takes at most 72 bytes"))?;
+    Ok(call.string(hash.format_for_version(bcrypt::Version::TwoA)))
 }
 
 fn rsadecrypt(call: &Call<'_>) -> Returned {

@@ -83,8 +83,11 @@ fn decoded(call: &Call<'_>, node: &Node) -> Value {
 }
 
 fn jsondecode(call: &Call<'_>) -> Returned {
-    let document =
-        json::decode(&source(call)?, json::Numbers::Exact).map_err(|error| undecodable(call, error))?;
+    let text = source(call)?;
+    let decode = |text: &Text| json::decode(text, json::Numbers::Exact);
+    let document = decode(&text)
+        .or_else(|error| before_stray_bracket(&text).map_or(Err(error), |text| decode(&text)))
+        .map_err(|error| undecodable(call, error))?;
     for Duplicate { path, later, lost, .. } in &document.duplicates {
         let types =
             [Some(lost), document.root.at(path)].map(|node| node.map(|node| Value::from_node(node).ty()));
@@ -95,6 +98,14 @@ fn jsondecode(call: &Call<'_>) -> Returned {
         }
     }
     Ok(decoded(call, &document.root))
+}
+
+/// go-cty asks Go's decoder only whether more members follow, so it ignores all from a stray closer on.
+fn before_stray_bracket(text: &Text) -> Option<Text> {
+    let mut values = serde_json::Deserializer::from_str(text.as_str()).into_iter::<serde_json::Value>();
+    values.next()?.ok()?;
+    let rest = text.as_str().get(values.byte_offset()..)?.trim_ascii_start();
+    rest.starts_with(['}', ']']).then(|| text.slice(0..values.byte_offset()))
 }
 
 fn yamldecode(call: &Call<'_>) -> Returned {
@@ -163,6 +174,9 @@ fn decode_tfvars(call: &Call<'_>) -> Returned {
     };
     if let Some(error) = parsed.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error) {
         return Err(refuse(&error.message));
+    }
+    if let Some(limit) = parsed.diagnostics.into_iter().next() {
+        return Err(Failure::of_syntax(limit).into());
     }
     if !parsed.value.blocks.is_empty() {
         return Err(refuse(&"blocks are not allowed".into()));

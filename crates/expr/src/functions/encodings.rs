@@ -106,7 +106,6 @@ fn textencodebase64(call: &Call<'_>) -> Returned {
         Charset::Bytes(last) => {
             string.chars().map(|c| u8::try_from(c).ok().filter(|byte| *byte <= last)).collect()
         }
-
         Charset::MarkedUtf16 => {
             Some(std::iter::once(0xfeff).chain(units).flat_map(u16::to_be_bytes).collect())
         }

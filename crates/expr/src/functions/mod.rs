@@ -5,7 +5,6 @@ mod characters;
 mod cidr;
 mod conversions;
 mod crypto;
-
 mod documents;
 mod encodings;
 mod files;
@@ -22,7 +21,7 @@ mod time;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use tfvalues_source::{Diagnostic, Reason, Span, Text, Unknown, nearest, text};
+use tfvalues_source::{Diagnostic, Mark, Reason, Span, Text, Unknown, nearest, text};
 
 use crate::convert::convert_at;
 use crate::failure::{Failure, Outcome};
@@ -32,7 +31,7 @@ use crate::summary::Taint;
 use crate::{Dialect, Host, Kind, Type, Value};
 
 pub(crate) use call::{Argument, Site};
-use call::{Call, Returned, Stop};
+use call::{Call, Returned, Stop, WHOLE_CALL};
 pub(crate) use format::general;
 
 /// What an argument is converted to before the function runs. Only `Nullable` may be null.
@@ -170,6 +169,12 @@ impl Function {
         arguments.iter().map(of).fold(Taint::default(), Taint::or)
     }
 
+    /// An unknown for which Terraform may put the call off. It does render a template around unknowns.
+    fn put_off_by(&self, arguments: &[Argument]) -> Option<Unknown> {
+        let unknown = if self.name == "templatefile" { Value::own_unknown } else { Value::any_unknown };
+        arguments.iter().find_map(|argument| unknown(&argument.value))
+    }
+
     /// The unknowns on which the call could fail.
     fn doubt(&self, arguments: &[Argument]) -> Option<Unknown> {
         let matters = |value: &&Value| !self.total || matches!(value.kind, Kind::Unknown(..));
@@ -217,6 +222,9 @@ pub(crate) fn invoke(
         return Err(refusal(span, format!("only OpenTofu has the function `{name}`")));
     }
     function.check_count(arguments.len(), span)?;
+    if let Some(unknown) = site.host.validating.then(|| function.put_off_by(&arguments)).flatten() {
+        return Ok((Value::unknown(unknown.clone(), Mark::at(span)), Some(unknown)));
+    }
     let taint = function.taint(&arguments);
     function.convert(&mut arguments, span)?;
     let mut doubt = function.doubt(&arguments);

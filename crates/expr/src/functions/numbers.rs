@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 
 use super::Parameter::{Any, List, Num};
-use super::{Call, Function, Returned, function};
+use super::{Call, Function, Returned, WHOLE_CALL, function};
 use crate::{Number, Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -117,7 +117,7 @@ fn range(call: &Call<'_>) -> Returned {
     let mut items = Vec::new();
     while end.compare(&next) == onward && next != *end {
         if items.len() == MAX_RANGE {
-            return Err(call.fail(usize::MAX, format!("gives at most {MAX_RANGE} numbers")));
+            return Err(call.fail(WHOLE_CALL, format!("gives at most {MAX_RANGE} numbers")));
         }
         let following = next.add(step).map_err(|error| call.fail(2, error.to_string()))?;
         items.push(Value::number(std::mem::replace(&mut next, following), call.mark()));

@@ -34,11 +34,8 @@ fn replace(call: &Call<'_>) -> Returned {
     let mut edit = Edit::new(call, &text);
     for captures in regex.captures_iter(string) {
         call.reserve(captures.get_match().len().saturating_mul(template.matches('$').count()))?;
-
-        edit.replace(
-            captures.get_match().range(),
-            &Text::new(expanded(template, &regex, &captures), call.value(2).mark.clone()),
-        )?;
+        let replacement = Text::new(expanded(template, &regex, &captures), call.value(2).mark.clone());
+        edit.replace(captures.get_match().range(), &replacement)?;
     }
     Ok(edit.finish())
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Parameter::{Any, Bool, Bools, List, Nullable, Num, Strings};
 use super::characters::characters;
-use super::{Call, Function, Marks, Returned, function};
+use super::{Call, Function, Marks, Returned, Stop, WHOLE_CALL, function};
 use crate::compare::identity;
 use crate::summary::Taint;
 use crate::unify::unify;
@@ -59,13 +59,13 @@ fn is_blank(call: &Call<'_>, value: &Value) -> Returned<bool> {
 
 fn coalesce(call: &Call<'_>) -> Returned {
     let ty = unify(&call.values().map(Value::ty).collect::<Vec<_>>());
-    let ty = ty.ok_or_else(|| call.fail(usize::MAX, "needs arguments that have a type in common"))?;
+    let ty = ty.ok_or_else(|| call.fail(WHOLE_CALL, "needs arguments that have a type in common"))?;
     for (position, value) in call.values().enumerate() {
         if !is_blank(call, value)? || (ty == Type::Any && !value.is_null()) {
             return call.matched(position, value, &ty);
         }
     }
-    Err(call.fail(usize::MAX, "needs an argument that is neither null nor empty"))
+    Err(call.fail(WHOLE_CALL, "needs an argument that is neither null nor empty"))
 }
 
 fn coalescelist(call: &Call<'_>) -> Returned {
@@ -78,7 +78,7 @@ fn coalescelist(call: &Call<'_>) -> Returned {
             return Ok(call.value(position).clone());
         }
     }
-    Err(call.fail(usize::MAX, "needs a list that is not empty"))
+    Err(call.fail(WHOLE_CALL, "needs a list that is not empty"))
 }
 
 fn compact(call: &Call<'_>) -> Returned {
@@ -103,7 +103,7 @@ fn concat(call: &Call<'_>) -> Returned {
         items.extend(members);
     }
     match elements.and_then(|elements| unify(&elements)) {
-        Some(element) => call.matched(usize::MAX, &Value::tuple(items, call.mark()), &Type::list(element)),
+        Some(element) => call.matched(WHOLE_CALL, &Value::tuple(items, call.mark()), &Type::list(element)),
         None => Ok(Value::tuple(items, call.mark())),
     }
 }
@@ -116,7 +116,7 @@ fn find(call: &Call<'_>, items: &[Value]) -> (Option<usize>, bool) {
     (found, items.iter().take(found.unwrap_or(usize::MAX)).any(|item| item.equals(call.value(1)).is_none()))
 }
 
-fn undecided_search(call: &Call<'_>) -> super::Stop {
+fn undecided_search(call: &Call<'_>) -> Stop {
     call.undecided(call.value(usize::from(call.value(0).is_known())))
 }
 

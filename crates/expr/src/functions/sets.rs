@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Parameter::{Any, Set};
-use super::{Call, Function, Marks, Returned, function};
+use super::{Call, Function, Marks, Returned, WHOLE_CALL, function};
 use crate::compare::identity;
 use crate::unify::unify;
 use crate::{SequenceKind, Type, Value};
@@ -20,7 +20,7 @@ fn unified(call: &Call<'_>) -> Returned<(Type, Vec<Vec<Value>>)> {
     let types: Vec<Type> =
         call.values().filter_map(|set| set.ty().element().cloned()).filter(|ty| *ty != Type::Any).collect();
     let element = unify(&types)
-        .ok_or_else(|| call.fail(usize::MAX, "needs sets whose members have a type in common"))?;
+        .ok_or_else(|| call.fail(WHOLE_CALL, "needs sets whose members have a type in common"))?;
     let members =
         |position| call.items(position)?.iter().map(|item| call.matched(position, item, &element)).collect();
     let sets = call.positions().map(members).collect::<Returned<_>>()?;

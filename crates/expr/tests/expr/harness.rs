@@ -33,6 +33,7 @@ impl Scope for Names {
             dialect: self.dialect,
             plan_timestamp: None,
             run_impure: false,
+            validating: false,
         }
     }
 }

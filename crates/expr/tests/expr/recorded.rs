@@ -19,7 +19,6 @@ const KNOWN_DIFFERENCES: &[&str] = &[
     r#"textencodebase64("€", "ISO-8859-9")"#,
     r#"textdecodebase64("gQ==", "windows-1252")"#,
     r#"jsondecode("{\"e\\u0301\":1}")"#,
-    r#"jsondecode("{} }")"#,
     r#"cidrhost("::ffff:10.0.0.0/120", 1)"#,
     r#"cidrsubnets("0.0.0.0/0", 1, 1)"#,
     r#"timecmp("2025-01-01T00:00:00+24:00", "2025-01-01T00:00:00Z")"#,
@@ -45,7 +44,7 @@ fn check(file: &str, dialect: Dialect) {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let (expr, real) = (case["expr"].as_str().unwrap(), case["json"].as_str());
         let ours = names.json(expr);
-        if ours.as_deref() != real && !KNOWN_DIFFERENCES.contains(&expr) {
+        if (ours.as_deref() != real) != KNOWN_DIFFERENCES.contains(&expr) {
             misses.push(format!(
                 "{expr}\n    real {}\n    ours {}",
                 real.unwrap_or("fails"),
@@ -53,7 +52,12 @@ fn check(file: &str, dialect: Dialect) {
             ));
         }
     }
-    assert!(misses.is_empty(), "{} differ:\n{}", misses.len(), misses.join("\n"));
+    assert!(
+        misses.is_empty(),
+        "{} differ, or are listed as differing and do not:\n{}",
+        misses.len(),
+        misses.join("\n")
+    );
 }
 
 #[test]

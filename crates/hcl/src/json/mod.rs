@@ -20,6 +20,8 @@ pub enum JsonMember {
     /// An attribute whose strings hold native expressions: `type`, `depends_on`, `providers`.
     /// A string that holds none stays a string.
     Expression,
+    /// Something that the reader has no use for. It is left out, and may be repeated as blocks may.
+    Unread,
 }
 
 /// A block around a JSON property: its kind, then its labels.

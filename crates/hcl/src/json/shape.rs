@@ -27,6 +27,7 @@ impl Shaper<'_> {
             let name = name_of(&key);
             match (self.schema)(&self.parents, name.as_str()) {
                 _ if name.as_str() == "//" => {}
+                JsonMember::Unread => {}
                 JsonMember::Block { labels } => self.blocks(vec![name], labels, value, &mut body.blocks),
                 member if self.is_first(&name, &mut seen) => {
                     self.read_strings(&mut value, member);

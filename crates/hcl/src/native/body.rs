@@ -67,6 +67,9 @@ impl Parser<'_> {
         self.report(fault);
         let resumption = recovery::end_of_item(self.input.as_str(), item_start);
         let gives_up = self.faults >= MAX_FAULTS;
+        if let Some(last) = self.diagnostics.last_mut().filter(|_| gives_up) {
+            last.notes.push(format!("after {MAX_FAULTS} faults, the rest of the file is not read").into());
+        }
         self.adrift |= gives_up || !resumption.certain;
         self.move_to(if gives_up { self.input.as_str().len() } else { resumption.at });
     }

@@ -21,7 +21,7 @@ fn line_before(source: &str, offset: usize) -> Option<&[u8]> {
 }
 
 /// The indentation of the line that `offset` is in.
-pub(super) fn indentation(source: &str, offset: usize) -> usize {
+fn indentation(source: &str, offset: usize) -> usize {
     line_before(source, offset).map_or(0, |line| line.len() - line.trim_ascii_start().len())
 }
 

@@ -10,20 +10,23 @@ pub(super) fn member(parents: &[JsonParent], name: &str) -> JsonMember {
         ([], "variable" | "output" | "module" | "provider")
         | (["terraform"], "backend")
         | (["resource"], "provisioner")
-        | (["resource" | "data" | "ephemeral" | "provider"], "dynamic") => JsonMember::Block { labels: 1 },
+        | (["resource" | "data" | "ephemeral" | "provider"] | [.., "content"], "dynamic") => {
+            JsonMember::Block { labels: 1 }
+        }
         ([], "locals" | "terraform")
         | (["terraform"], "required_providers" | "cloud")
         | (["variable"], "validation")
         | (["resource" | "data" | "ephemeral" | "module"], "lifecycle")
         | ([_, "lifecycle"], "precondition" | "postcondition")
-        | ([_, "dynamic"], "content") => JsonMember::Block { labels: 0 },
+        | ([.., "dynamic"], "content") => JsonMember::Block { labels: 0 },
         (["variable"], "type")
         | (["resource" | "data" | "ephemeral"], "provider")
         | (["module"], "providers")
         | ([_], "depends_on")
         | ([_, "lifecycle"], "ignore_changes" | "replace_triggered_by")
-        | ([_, "dynamic"], "iterator") => JsonMember::Expression,
-        ([] | ["variable"] | ["terraform", ..], _) => JsonMember::Literal,
+        | ([.., "dynamic"], "iterator") => JsonMember::Expression,
+        ([], _) | (["output"], "description" | "precondition") => JsonMember::Unread,
+        (["variable"] | ["terraform", ..], _) => JsonMember::Literal,
         _ => JsonMember::Template,
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use module::{CALL_META_ARGUMENTS, Module, RESOURCE_META_ARGUMENTS};
 pub(crate) use overrides::generated_kind;
 pub use providers::Majors;
 pub use variable::Variable;
-pub(crate) use variable::type_mismatch;
+pub(crate) use variable::{declared_type, flag, type_mismatch};
 
 /// A module's place in the tree of calls. Two calls of one folder are two places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use tfvalues_hcl::{Attribute, Block, Body, Parsed};
-use tfvalues_source::{Diagnostic, FileKind, SourceFile, Sources, Span, Text, World};
+use tfvalues_source::{Diagnostic, FileKind, SourceFile, Sources, Span, Text, World, nearest};
 
 use super::files::{self, ReadError};
 use super::overrides::overridden;
-use super::{Variable, json_schema};
+use super::{Variable, installed, json_schema};
 use crate::Mode;
-use crate::rules::{INVALID_DECLARATION, UNREADABLE_FILE};
+use crate::rules::{CONFIGURATION_LIMIT, INVALID_DECLARATION, UNREADABLE_FILE};
 
 pub(crate) const CALL_META_ARGUMENTS: &[&str] =
     &["source", "version", "count", "for_each", "providers", "depends_on", "ignore_nested_deprecations"];
@@ -19,6 +19,9 @@ pub(crate) const CALL_META_ARGUMENTS: &[&str] =
 /// What Terraform reads itself, so that the provider never sees it.
 pub(crate) const RESOURCE_META_ARGUMENTS: &[&str] =
     &["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
+
+const DECLARING_BLOCKS: [&str; 9] =
+    ["variable", "output", "module", "provider", "resource", "data", "ephemeral", "locals", "terraform"];
 
 /// Declarations by name, in the order written.
 pub(crate) type Table<T> = IndexMap<Arc<str>, T, foldhash::fast::RandomState>;
@@ -62,6 +65,7 @@ struct Reader {
     overriding: bool,
     diagnostics: Vec<Diagnostic>,
     has_backend: bool,
+    has_misnamed_block: bool,
     /// By the block's kind, then by name.
     blocks: IndexMap<&'static str, Table<Arc<Block>>>,
     locals: Table<Attribute>,
@@ -86,6 +90,7 @@ impl Module {
             reader.file(&parsed.value);
             read.push(file);
         }
+        damaged |= reader.has_misnamed_block;
         let mut module = reader.finish(sources, directory, kind);
         module.is_root |= entries.iter().any(|entry| files::marks_a_root(&entry.name));
         Module { files: read, damaged, ..module }
@@ -132,9 +137,11 @@ fn parse(
 
 fn unreadable(path: &Path, error: &ReadError, span: Span) -> Diagnostic {
     let message = format!("cannot read `{}`: {error}", path.display());
-    let diagnostic = Diagnostic::new(&UNREADABLE_FILE, message).at(span, "");
+    let rule = if matches!(error, ReadError::TooLarge) { &CONFIGURATION_LIMIT } else { &UNREADABLE_FILE };
+    let diagnostic = Diagnostic::new(rule, message).at(span, "");
     match error {
         ReadError::NotUtf8 => diagnostic.help("save it as UTF-8, the only encoding that Terraform reads"),
+        ReadError::TooLarge => diagnostic.help("split it into smaller files"),
         _ => diagnostic,
     }
 }
@@ -152,8 +159,19 @@ impl Reader {
                 "ephemeral" => self.declare("ephemeral", 2, block),
                 "locals" => block.body.attributes.iter().for_each(|local| self.local(local)),
                 "terraform" => self.settings(&block.body),
-                _ => {}
+                _ => self.other(block),
             }
+        }
+    }
+
+    /// Later versions add kinds of block, so only a near miss is refused.
+    fn other(&mut self, block: &Block) {
+        let kind = &block.kind;
+        if let Some(meant) = nearest(kind.as_str(), DECLARING_BLOCKS) {
+            let message = format!("Terraform has no `{}` block", kind.text);
+            let diagnostic = Diagnostic::new(&INVALID_DECLARATION, message).at(kind.span, "");
+            self.diagnostics.push(diagnostic.help(format!("write `{meant}`")));
+            self.has_misnamed_block = true;
         }
     }
 
@@ -211,7 +229,8 @@ impl Reader {
         for (name, block) in take("variable") {
             variables.insert(name.clone(), Variable::declared(name, block, sources, &mut self.diagnostics));
         }
-        let providers = take("provider");
+        let (providers, calls) = (take("provider"), take("module"));
+        calls.values().for_each(|call| hide_credentials(call, sources));
         Module {
             directory: directory.to_owned(),
             kind,
@@ -220,13 +239,21 @@ impl Reader {
             is_root: self.has_backend || !providers.is_empty(),
             variables,
             outputs: take("output"),
-            calls: take("module"),
+            calls,
             resources,
             providers,
             locals: self.locals,
             required_providers: self.required_providers,
             diagnostics: self.diagnostics,
         }
+    }
+}
+
+/// Findings quote the line of a call's `source`.
+fn hide_credentials(call: &Block, sources: &Sources) {
+    let source = call.body.attribute("source").and_then(|source| source.value.as_text());
+    for credential in source.into_iter().flat_map(installed::credentials) {
+        credential.pieces().for_each(|piece| sources.hide(piece.span()));
     }
 }
 

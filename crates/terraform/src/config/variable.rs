@@ -5,7 +5,8 @@ use std::sync::Arc;
 use tfvalues_expr::{Dropped, Mismatch, Type, Value, constrain, evaluate_constant, type_constraint};
 use tfvalues_hcl::{Block, Expr};
 use tfvalues_source::{
-    Diagnostic, Edit, FileKind, Fix, Reason, Safety, Severity, Sources, Span, StepKind, Text, nearest, text,
+    Diagnostic, Edit, FileKind, Fix, Mark, Origin, Reason, Safety, Severity, Sources, Span, StepKind, Text,
+    Unknown, nearest, text,
 };
 
 use crate::rules::{DROPPED_ATTRIBUTE, VARIABLE_TYPE};
@@ -36,8 +37,6 @@ impl Variable {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Variable {
         let written = |name: &str| block.body.attribute(name).map(|attribute| &*attribute.value);
-        let constant = |name: &str| evaluate_constant(written(name)?).ok();
-        let flag = |name: &str| tfvalues_expr::convert(&constant(name)?, &Type::Bool).ok()?.as_bool();
         let ty = written("type").map(|ty| {
             declared_type(ty).unwrap_or_else(|error| {
                 diagnostics.push(*error);
@@ -50,9 +49,9 @@ impl Variable {
             block: block.clone(),
             ty,
             default: None,
-            nullable: flag("nullable").unwrap_or(true),
-            sensitive: flag("sensitive").unwrap_or(false),
-            ephemeral: flag("ephemeral").unwrap_or(false),
+            nullable: flag(&block, "nullable").unwrap_or(true),
+            sensitive: flag(&block, "sensitive").unwrap_or(false),
+            ephemeral: flag(&block, "ephemeral").unwrap_or(false),
             description: written("description").and_then(|description| description.as_text().cloned()),
             has_empty_default: false,
         };
@@ -98,9 +97,15 @@ impl Variable {
     }
 
     /// The value as secret or ephemeral, if the variable is.
-    pub(crate) fn marked(&self, value: &Value, sources: &Sources) -> Value {
+    fn marked(&self, value: &Value, sources: &Sources) -> Value {
         let value = if self.sensitive { value.sensitive(sources) } else { value.clone() };
         if self.ephemeral { value.ephemeral() } else { value }
+    }
+
+    /// Its value when nothing is known of it but its type.
+    pub(crate) fn unset(&self, sources: &Sources) -> Value {
+        let unknown = Unknown::new(Reason::Input, format!("var.{}", self.name), Origin::NONE);
+        self.marked(&Value::unknown_of(self.ty.clone().unwrap_or_default(), unknown, Mark::NONE), sources)
     }
 
     pub(crate) fn failed(&self, span: Span) -> Value {
@@ -144,8 +149,14 @@ impl Variable {
     }
 }
 
+/// A setting such as `sensitive`, which may also be written as a string.
+pub(crate) fn flag(block: &Block, name: &str) -> Option<bool> {
+    let value = evaluate_constant(&block.body.attribute(name)?.value).ok()?;
+    tfvalues_expr::convert(&value, &Type::Bool).ok()?.as_bool()
+}
+
 /// A variable's whole type may still be a bare `list` or `map`, as before Terraform 0.12.
-fn declared_type(written: &Expr) -> Result<Type, Box<Diagnostic>> {
+pub(crate) fn declared_type(written: &Expr) -> Result<Type, Box<Diagnostic>> {
     match written.as_variable() {
         Some("list") => Ok(Type::list(Type::Any)),
         Some("map") => Ok(Type::map(Type::Any)),

@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
         }
         let mark = Mark { guess: collection.mark.guess, ..mark };
         let object = |(key, value)| Value::object(entries(key, value, mark.clone()), mark.clone());
-        elements(&collection).into_iter().map(object).collect()
+        collection.members(block.header()).into_iter().map(object).collect()
     }
 
     /// The `for_each` of a `dynamic` block: a collection of a bearable size, or an unknown.
@@ -143,17 +143,4 @@ impl<'a> Context<'a> {
         };
         checked.map_or_else(|error| self.fail(*error, kind, for_each.value.span), |()| value)
     }
-}
-
-/// Each key with its value. A set's members are their own keys.
-fn elements(collection: &Value) -> Vec<(Value, Value)> {
-    let Some(items) = collection.items() else {
-        let entries = collection.entries().unwrap_or_default().into_iter();
-        return entries.map(|(key, value)| (Value::string(key), value)).collect();
-    };
-    let keyed = |(index, item): (usize, Value)| match collection.is_set() {
-        true => (item.clone(), item),
-        false => (Value::number(index, Mark::at(item.mark.span())), item),
-    };
-    items.into_iter().enumerate().map(keyed).collect()
 }

@@ -107,7 +107,7 @@ impl Evaluator {
     fn configured(&self, member: &Member, name: &str) -> Option<Value> {
         let is_argument = member.argument_names().iter().any(|written| written.as_str() == name);
         let argument = is_argument.then(|| self.argument(member, name))??;
-        Some(as_provided(&argument.value, &member.undecided(Some(name))))
+        Some(as_provided(name, &argument.value, &member.undecided(Some(name))))
     }
 
     /// The attributes that the plan or state has.
@@ -117,40 +117,52 @@ impl Evaluator {
     }
 }
 
-/// A configured value as the provider gives it back.
+/// The endings of the arguments that providers declare as maps, or as values of any type.
+const MAP_ARGUMENTS: [&str; 10] = [
+    "annotations",
+    "data",
+    "input",
+    "keepers",
+    "labels",
+    "manifest",
+    "tags",
+    "triggers",
+    "variables",
+    "vars",
+];
+
+/// The value configured under `name`, as the provider gives it back.
 ///
-/// The provider may fill in a null or a block's other attributes, make a string of a number or bool, and
+/// The provider may fill in a null or an object's other attributes, make a string of a number or bool, and
 /// make a set of a list, so those are unknown or guesses.
-fn as_provided(value: &Value, undecided: &Unknown) -> Value {
+fn as_provided(name: &str, value: &Value, undecided: &Unknown) -> Value {
     let bare = Mark::at(value.mark.span());
     let guessed = Mark { guess: true, ..bare.clone() };
+    let is_map = MAP_ARGUMENTS.iter().any(|ending| name.ends_with(ending)) && name != "metadata";
     let entries = |object: &Value| {
         let entries = object.entries().unwrap_or_default().into_iter();
-        entries.map(|(key, member)| (key, as_provided(&member, undecided))).collect::<Vec<_>>()
+        let provided = |(key, member): (Text, Value)| {
+            let member = as_provided(if is_map { name } else { key.as_str() }, &member, undecided);
+            (key, member)
+        };
+        entries.map(provided).collect::<Vec<_>>()
     };
+    let open =
+        |object: &Value| Value::open_object(entries(object), undecided.clone(), Mark::at(object.mark.span()));
     match &value.kind {
         Kind::String(_) | Kind::Unknown(..) => value.clone(),
         Kind::Null(_) => Value::unknown(undecided.clone(), Mark::NONE),
         Kind::Bool(_) | Kind::Number(_) => value.inheriting(&guessed),
         Kind::Mapping(mapping) if mapping.open.is_some() => value.clone(),
-        Kind::Mapping(_) => Value::object(entries(value), bare),
+        Kind::Mapping(_) if is_map => Value::object(entries(value), bare),
+        Kind::Mapping(_) => open(value),
         Kind::Sequence(_) => {
             let items = value.items().unwrap_or_default();
-            if !items.iter().all(|item| item.as_mapping().is_some()) {
-                return value.inheriting(&guessed);
-            }
-            match items
-                .iter()
-                .find_map(Value::own_unknown)
-                .or_else(|| items.is_empty().then(|| undecided.clone()))
-            {
+            match items.iter().find_map(Value::own_unknown) {
+                _ if items.iter().any(|item| item.as_mapping().is_none()) => value.inheriting(&guessed),
                 Some(unknown) => Value::unknown(unknown, Mark::NONE),
-                None => {
-                    let open = |block| {
-                        Value::open_object(entries(block), undecided.clone(), Mark::at(block.mark.span()))
-                    };
-                    Value::tuple(items.iter().map(open), bare)
-                }
+                None if items.is_empty() => Value::unknown(undecided.clone(), Mark::NONE),
+                None => Value::tuple(items.iter().map(open), bare),
             }
         }
     }
@@ -191,7 +203,6 @@ fn refreshed(recorded: &Value, configured: &Value) -> Value {
             Value::object(kept.chain(new), mark)
         }
         _ if !configured.is_known() => recorded.inheriting(&secrecy_of(configured)),
-
         _ => configured.inheriting(&secrecy_of(recorded)),
     }
 }

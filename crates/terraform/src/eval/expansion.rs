@@ -5,15 +5,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tfvalues_expr::{Type, Value, convert};
+use tfvalues_expr::{SequenceKind, Type, Value, convert};
 use tfvalues_hcl::{Attribute, Block};
 use tfvalues_source::{Diagnostic, Mark, Origin, Reason, Severity, Span, Text, Unknown, text};
 
-use super::Evaluator;
 use super::demand::joined;
 use super::member::{Member, Status, unknown_each};
 use super::modules::ModuleInstance;
 use super::references::Context;
+use super::{Evaluator, Stage};
 use crate::InstanceKey;
 use crate::rules::{CONFIGURATION_LIMIT, INVALID_REPETITION};
 
@@ -110,6 +110,9 @@ impl Expander<'_> {
         }
         let value =
             Context::of_module(self.evaluator, self.module.clone()).value(&attribute.value, self.name);
+        if self.evaluator.stage == Stage::Validate {
+            return self.single();
+        }
         let unknown = match self.seeds(kind, attribute, &value) {
             Ok(seeds) if seeds.is_empty() => return self.empty(kind, span),
             Ok(seeds) => return self.of(Some(kind), Extent::Known, seeds, &Status::On),
@@ -190,7 +193,9 @@ impl Expander<'_> {
     /// The keys and values of a `for_each`, if it is of a kind that Terraform takes.
     fn entries(&self, value: &Value) -> Result<Option<Vec<(Text, Value)>>, Obstacle> {
         // Plans, states and configured arguments do not say which of their lists are sets.
-        let may_be_set = value.is_set() || value.mark.guess || self.evaluator.options.facts.is_some();
+        let is_unsure = value.mark.guess || self.evaluator.options.facts.is_some();
+        let is_untyped = value.as_sequence().is_some_and(|it| it.kind == SequenceKind::List(Type::Unknown));
+        let may_be_set = value.is_set() || is_unsure || is_untyped;
         let Some(items) = value.items().filter(|_| may_be_set) else { return Ok(value.entries()) };
         match value.any_unknown() {
             Some(unknown) => Err(Obstacle::Unknown(unknown)),

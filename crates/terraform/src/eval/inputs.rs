@@ -1,26 +1,18 @@
 //! Where a module's variables get their values, and whether the module accepts them.
 
-use std::rc::Rc;
-
-use tfvalues_expr::{Type, Value, convert};
-use tfvalues_hcl::Block;
-use tfvalues_source::{
-    Diagnostic, Edit, Fix, Mark, Origin, Reason, Safety, Severity, Span, StepKind, Unknown, nearest, text,
-};
+use tfvalues_expr::Value;
+use tfvalues_hcl::Name;
+use tfvalues_source::{Diagnostic, Edit, Fix, Origin, Safety, StepKind, nearest};
 
 use super::Evaluator;
 use super::member::Member;
 use super::modules::ModuleInstance;
-use super::references::Context;
 use crate::Variable;
-use crate::rules::{FAILED_VALIDATION, MISSING_MODULE_ARGUMENT, UNKNOWN_MODULE_ARGUMENT};
+use crate::rules::{MISSING_MODULE_ARGUMENT, UNKNOWN_MODULE_ARGUMENT};
 
 impl Evaluator {
     /// Checks variables against their types and `validation` blocks, and module calls against their modules.
-    ///
-    /// Call it last. It covers every input of the root and of the modules that hold an instance that was
-    /// asked for, and of other modules the inputs that were read.
-    pub fn check_inputs(&self) {
+    pub(super) fn check_variables(&self) {
         let modules = self.modules.borrow().clone();
         let mut due = Vec::new();
         for module in modules.iter().filter(|module| !module.status.is_off()) {
@@ -38,7 +30,7 @@ impl Evaluator {
             self.stack.apart(|| {
                 let value = self.variable(module, variable);
                 for validation in variable.block.body.blocks_of("validation") {
-                    self.validate(module, variable, &value, validation);
+                    self.check_validation(module, variable, &value, validation);
                 }
             });
         }
@@ -74,11 +66,9 @@ impl Evaluator {
         self.stack.note_awaits_input(self.has_unseen_inputs && self.is_at_empty_default(variable));
         let given =
             self.options.inputs.get(&*variable.name).map(|given| self.accepted(root, variable, given));
-        given.or_else(|| variable.default.clone()).unwrap_or_else(|| {
-            let unknown = Unknown::new(Reason::Input, format!("var.{}", variable.name), Origin::NONE);
-            let value = Value::unknown_of(variable.ty.clone().unwrap_or_default(), unknown, Mark::NONE);
-            variable.marked(&value, &self.configuration.sources)
-        })
+        given
+            .or_else(|| variable.default.clone())
+            .unwrap_or_else(|| variable.unset(&self.configuration.sources))
     }
 
     fn module_input(&self, module: &ModuleInstance, call: &Member, variable: &Variable) -> Value {
@@ -112,23 +102,20 @@ impl Evaluator {
         let mut unset: Vec<_> =
             variables.values().filter(|variable| body.attribute(&variable.name).is_none()).collect();
         for argument in call.argument_names() {
-            if variables.contains_key(argument.as_str()) || body.attribute(argument.as_str()).is_none() {
-                continue;
-            }
-            let message = format!("module `{name}` has no variable `{}`", argument.text);
-            let mut diagnostic = Diagnostic::new(&UNKNOWN_MODULE_ARGUMENT, message).at(argument.span, "");
-            if let Some(meant) = nearest(argument.as_str(), unset.iter().map(|variable| &*variable.name)) {
-                let fix = Fix::new(
-                    Safety::Unsafe,
-                    format!("Rename it to `{meant}`"),
-                    [Edit::replace(argument.span, meant)],
-                );
-                diagnostic = diagnostic
-                    .help(format!("write `{meant}`"))
-                    .fix((body.span.contains(argument.span)).then_some(fix));
-                unset.retain(|variable| &*variable.name != meant);
-            }
-            self.report(diagnostic, &module.status);
+            let is_block = body.attribute(argument.as_str()).is_none();
+            let meant = match (variables.get(argument.as_str()), is_block) {
+                (Some(variable), true) => {
+                    self.report(written_as_block(argument), &module.status);
+                    Some(&*variable.name)
+                }
+                (None, false) => {
+                    let meant = nearest(argument.as_str(), unset.iter().map(|variable| &*variable.name));
+                    self.report(unknown_argument(call, argument, meant), &module.status);
+                    meant
+                }
+                _ => continue,
+            };
+            unset.retain(|variable| Some(&*variable.name) != meant);
         }
         unset.retain(|variable| variable.default.is_none() && !variable.block.body.damaged);
         if let Some(first) = unset.first() {
@@ -138,27 +125,22 @@ impl Evaluator {
             self.report(diagnostic.related(first.span, "declared with no default"), &module.status);
         }
     }
+}
 
-    fn validate(&self, module: &Rc<ModuleInstance>, variable: &Variable, value: &Value, validation: &Block) {
-        let Some(condition) = validation.body.attribute("condition") else { return };
-        let (context, name) = (Context::of_module(self, module.clone()), format!("var.{}", variable.name));
-        let verdict = convert(&context.value(&condition.value, &name), &Type::Bool);
-        let Some(verdict) = verdict.ok().filter(|verdict| verdict.as_bool() == Some(false)) else { return };
-        let explanation =
-            validation.body.attribute("error_message").map(|text| context.value(&text.value, &name));
-        let message = match explanation.as_ref().and_then(Value::as_text) {
-            Some(explanation) => {
-                text![format!("invalid value for `{name}`: "), explanation.select(str::trim)]
-            }
-            None => text![format!("invalid value for `{name}`")],
-        };
-        let argument = module.call.as_ref().and_then(|call| call.block.body.attribute(&variable.name));
-        let mut diagnostic = Diagnostic::new(&FAILED_VALIDATION, message)
-            .at(value.mark.origin.blame().or(variable.span), "this value")
-            .related(condition.value.span, "fails this condition")
-            .related(argument.map_or(Span::NONE, |argument| argument.span()), "given to the module here")
-            .at_most(if verdict.mark.guess { Severity::Note } else { Severity::Error });
-        diagnostic.variable = module.call.is_none().then(|| variable.name.to_string());
-        self.record(diagnostic, format!("{:?}", condition.value.span), &module.status);
-    }
+fn unknown_argument(call: &Member, argument: &Name, meant: Option<&str>) -> Diagnostic {
+    let module = call.block.label(0).unwrap_or_default();
+    let message = format!("module `{module}` has no variable `{}`", argument.text);
+    let diagnostic = Diagnostic::new(&UNKNOWN_MODULE_ARGUMENT, message).at(argument.span, "");
+    let Some(meant) = meant else { return diagnostic };
+    let fix =
+        Fix::new(Safety::Unsafe, format!("Rename it to `{meant}`"), [Edit::replace(argument.span, meant)]);
+    diagnostic
+        .help(format!("write `{meant}`"))
+        .fix(call.block.body.span.contains(argument.span).then_some(fix))
+}
+
+fn written_as_block(argument: &Name) -> Diagnostic {
+    Diagnostic::new(&UNKNOWN_MODULE_ARGUMENT, format!("a module call takes no `{}` block", argument.text))
+        .at(argument.span, "")
+        .help(format!("set the variable with `{} = …`", argument.text))
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod attributes;
+mod conditions;
 mod data_sources;
 mod deferral;
 mod demand;
@@ -14,6 +15,7 @@ mod modules;
 mod recording;
 mod references;
 mod secrets;
+mod validation;
 mod walk;
 
 use std::cell::{Cell, RefCell};
@@ -33,7 +35,7 @@ pub use member::Status;
 pub use walk::{MissingModule, UnknownExpansion};
 
 use crate::rules::CONFIGURATION_LIMIT;
-use crate::{Configuration, Facts, Variable};
+use crate::{Configuration, Facts, Mode, Variable};
 use modules::ModuleInstance;
 use recording::RecordingWorld;
 use references::Context;
@@ -55,12 +57,23 @@ pub struct Options {
 /// A finding's rule, place, and whatever else tells its cause from another there.
 type Cause = (&'static str, Span, String);
 
+/// The step of `terraform plan` that an evaluator stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Every block is taken once, and all but locals and paths is unknown.
+    Validate,
+    Plan,
+}
+
 /// Works out values as they are asked for, each once. It stays on one thread.
 ///
 /// What fails is recorded among its diagnostics and becomes an unknown, so that the rest goes on.
 pub struct Evaluator {
     configuration: Arc<Configuration>,
     options: Options,
+    stage: Stage,
+    /// The types of resource whose instances have been asked for.
+    wanted_types: RefCell<BTreeSet<(Mode, String)>>,
     has_unseen_inputs: bool,
     world: RecordingWorld,
     /// The root comes first.
@@ -80,6 +93,8 @@ impl Evaluator {
             modules: RefCell::new(vec![Rc::new(ModuleInstance::root(&configuration))]),
             configuration,
             options,
+            stage: Stage::Plan,
+            wanted_types: RefCell::default(),
             stack: demand::Stack::default(),
             instance_count: Cell::new(0),
             diagnostics: RefCell::default(),
@@ -99,6 +114,18 @@ impl Evaluator {
     /// Evaluates an expression as if it stood in the root module.
     pub fn evaluate(&self, expr: &Expr) -> Result<Value, Box<Diagnostic>> {
         tfvalues_expr::evaluate(expr, &Context::of_module(self, self.root()))
+    }
+
+    /// Checks all that Terraform checks around the instances that were asked for. Call it last.
+    ///
+    /// That is their preconditions, the inputs of the root and of the modules that hold them, the inputs
+    /// that were read of other modules, and whatever `terraform validate` refuses on the way.
+    pub fn check_inputs(&self) {
+        let wanted = self.wanted_types.borrow().clone();
+        let types: Vec<(Mode, &str)> = wanted.iter().map(|(mode, name)| (*mode, name.as_str())).collect();
+        self.instances(&types).iter().for_each(|instance| self.check_preconditions(&instance.member));
+        self.check_variables();
+        self.validate(&types);
     }
 
     /// What has gone wrong so far, once for each cause. The configuration's own diagnostics are not here.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use tfvalues_expr::{Value, constrain, type_constraint};
+use tfvalues_expr::{Value, constrain};
 use tfvalues_hcl::{Attribute, Block};
 use tfvalues_source::{Mark, Origin, Reason, Span, Text, Unknown};
 
@@ -13,7 +13,7 @@ use super::expansion::Expansion;
 use super::member::Member;
 use super::references::Context;
 use super::{Evaluator, Status};
-use crate::config::{Module, PlaceId, type_mismatch};
+use crate::config::{Module, PlaceId, declared_type, flag, type_mismatch};
 use crate::{Absence, Configuration};
 
 /// A position in the evaluator's list of modules. Pointing down by position keeps `Rc` free of cycles.
@@ -138,25 +138,31 @@ impl Evaluator {
         let name = format!("output.{name}");
         self.named_value(module, &name, block.header(), || {
             let context = Context::of_module(self, module.clone());
-            let read = |attribute| Some(context.value(&block.body.attribute(attribute)?.value, &name));
-            let value = read("value").unwrap_or_else(|| context.failed(&name, block.header()));
-            // Terraform 1.15 added typed outputs.
-            let ty = block
-                .body
-                .attribute("type")
-                .and_then(|ty| Some((type_constraint(&ty.value).ok()?, ty.value.span)));
-            let value = ty.map_or(value.clone(), |(ty, declared)| {
-                let conversion = constrain(&value, &ty, declared);
-                for mismatch in &conversion.mismatches {
-                    context.report(type_mismatch(&name, mismatch, block.header()));
-                }
-                conversion.value
-            });
-            match read("sensitive").and_then(|sensitive| sensitive.as_bool()) {
+            let value = match block.body.attribute("value") {
+                Some(written) => context.value(&written.value, &name),
+                None => context.failed(&name, block.header()),
+            };
+            let value = match flag(block, "sensitive") {
                 Some(true) => value.sensitive(&self.configuration.sources),
                 _ => value,
-            }
+            };
+            context.typed_output(value, &name, block)
         })
+    }
+}
+
+impl Context<'_> {
+    /// The value as the type that its output may declare since Terraform 1.15.
+    fn typed_output(&self, value: Value, name: &str, block: &Block) -> Value {
+        let Some(written) = block.body.attribute("type").map(|ty| &ty.value) else { return value };
+        let conversion = match declared_type(written) {
+            Ok(ty) => constrain(&value, &ty, written.span),
+            Err(error) => return self.fail(*error, name, written.span),
+        };
+        for mismatch in &conversion.mismatches {
+            self.report(type_mismatch(name, mismatch, block.header()));
+        }
+        conversion.value
     }
 }
 

@@ -20,6 +20,11 @@ impl RecordingWorld {
     pub fn read_paths(&self) -> BTreeSet<PathBuf> {
         self.read.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+
+    /// Takes over what another has noted.
+    pub fn absorb(&self, other: &RecordingWorld) {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner).extend(other.read_paths());
+    }
 }
 
 impl World for RecordingWorld {

@@ -11,7 +11,7 @@ use super::demand::joined;
 use super::expansion::{Expansion, Extent, Repetition};
 use super::member::Member;
 use super::modules::ModuleInstance;
-use super::{Evaluator, Status};
+use super::{Evaluator, Stage, Status};
 use crate::InstanceKey;
 use crate::rules::UNDECLARED_REFERENCE;
 
@@ -46,6 +46,10 @@ impl<'a> Context<'a> {
         self.member.map_or(&self.module.status, |member| &member.status)
     }
 
+    pub fn is_validating(&self) -> bool {
+        self.evaluator.stage == Stage::Validate
+    }
+
     /// Whether the instance, or a `dynamic` block around here, may not exist.
     pub fn may_not_exist(&self) -> bool {
         !self.status().is_on() || self.iterators.iter().any(|(_, iterator)| iterator.mark.guess)
@@ -53,6 +57,10 @@ impl<'a> Context<'a> {
 
     /// The value of the expression that defines `name`. If it fails, that is reported and it is unknown.
     pub fn value(&self, expr: &Expr, name: &str) -> Value {
+        // Terraform does not look into a `dynamic` block until it has an element.
+        if self.is_validating() && !self.may_not_exist() {
+            self.check_references(expr);
+        }
         let (value, awaits_input) = self.evaluator.stack.apart(|| {
             tfvalues_expr::evaluate(expr, self).unwrap_or_else(|error| {
                 self.report_failure(*error, expr);
@@ -83,6 +91,9 @@ impl<'a> Context<'a> {
     fn variable(&self, reference: Reference<'_>, name: &str) -> Outcome {
         let variables = &self.module.declarations.variables;
         match variables.get(name) {
+            Some(variable) if self.is_validating() => {
+                Ok(named(reference, 1, &variable.unset(&self.evaluator.configuration.sources)))
+            }
             Some(variable) => Ok(named(reference, 1, &self.evaluator.variable(&self.module, variable))),
             None => self.undeclared(reference, 1, nearest_of("var.", name, variables.keys())),
         }
@@ -117,6 +128,9 @@ impl<'a> Context<'a> {
 
     /// Follows a reference into one instance where it can, so that the others are not evaluated.
     fn instances(&self, reference: Reference<'_>, used: usize, name: &str, block: &Arc<Block>) -> Resolved {
+        if self.is_validating() {
+            return unsupported(reference, used);
+        }
         let expansion = self.evaluator.expansion(&self.module, name, block);
         let is_keyed = matches!(expansion.repetition, Some(Repetition::Count | Repetition::ForEach));
         let key = reference.steps.get(used).filter(|_| is_keyed).map(|step| &step.key);
@@ -211,7 +225,7 @@ impl<'a> Context<'a> {
                 let chosen = options.workspace.as_deref().or(configuration.workspace());
                 Text::new(chosen.unwrap_or("default"), Mark { guess: chosen.is_none(), ..mark })
             }
-            ("terraform" | "tofu", "applying") => return Ok(unsupported(reference)),
+            ("terraform" | "tofu", "applying") => return Ok(unsupported(reference, 1)),
             _ => return self.undeclared(reference, 1, None),
         };
         Ok(named(reference, 1, &Value::string(text)))
@@ -248,9 +262,10 @@ impl Scope for Context<'_> {
             "var" => self.variable(reference, name),
             "local" => self.local(reference, name),
             "module" => self.call(reference, name),
+            "count" | "each" | "terraform" | "tofu" if self.is_validating() => Ok(unsupported(reference, 1)),
             "count" | "each" => self.repetition(reference, name),
             "path" | "terraform" | "tofu" => self.setting(reference, name),
-            "self" => Ok(unsupported(reference)),
+            "self" => Ok(unsupported(reference, 1)),
             "data" | "ephemeral" | "resource" => self.resource(reference, 2),
             _ => self.resource(reference, 1),
         }
@@ -266,6 +281,7 @@ impl Scope for Context<'_> {
             dialect: options.dialect,
             plan_timestamp: options.facts.as_ref().and_then(|facts| facts.timestamp()),
             run_impure: options.run_impure,
+            validating: self.is_validating(),
         }
     }
 }
@@ -286,10 +302,9 @@ fn hop(reference: Reference<'_>, used: usize, name: &str, value: &Value) -> Reso
     Resolved { value: value.inheriting(&Mark::at(span).through(Step::named(name, span))), used }
 }
 
-fn unsupported(reference: Reference<'_>) -> Resolved {
-    let value =
-        Value::unknown_because(Reason::Unsupported, spelling(reference, 1), reference.span_through(1));
-    Resolved { value, used: 1 }
+fn unsupported(reference: Reference<'_>, used: usize) -> Resolved {
+    let (name, span) = (spelling(reference, used), reference.span_through(used));
+    Resolved { value: Value::unknown_because(Reason::Unsupported, name, span), used }
 }
 
 fn nearest_of<'a>(prefix: &str, name: &str, declared: impl Iterator<Item = &'a Arc<str>>) -> Option<String> {

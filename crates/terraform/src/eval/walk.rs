@@ -73,7 +73,8 @@ impl Evaluator {
     /// A block with no instance still gives one, whose status says so. Calls that lead to none of the types
     /// are not evaluated.
     pub fn instances(&self, types: &[(Mode, &str)]) -> Vec<Instance<'_>> {
-        let places = (self.configuration).places_leading_to(|place| {
+        self.wanted_types.borrow_mut().extend(types.iter().map(|(mode, name)| (*mode, (*name).to_owned())));
+        let places = self.configuration.places_leading_to(|place| {
             place.module.resources.values().any(|resource| resource.is_among(types))
         });
         let mut found = Vec::new();

@@ -6,6 +6,7 @@ resource "kubernetes_namespace" "apps" {
   timeout = null
   port    = 80
   zones   = ["b", "a"]
+  quota   = { cpu = "1" }
   metadata {
     name   = "apps"
     labels = { team = "web" }
@@ -19,6 +20,7 @@ fn configured_arguments_are_known() {
     for expression in [
         "kubernetes_namespace.apps[0].metadata.0.name",
         "kubernetes_namespace.apps[0].metadata.name",
+        "keys({ for k, _ in kubernetes_namespace.apps[0].metadata[0].labels : \"apps\" => k })[0]",
         "one(kubernetes_namespace.apps[*].metadata[0].name)",
         "[for it in kubernetes_namespace.apps : it.metadata[0].name][0]",
     ] {
@@ -37,6 +39,7 @@ fn what_a_provider_could_fill_in_is_never_absent_or_null() {
         ("[0].metadata[1].name", "metadata"),
         ("[0].metadata[0].labels.other", "metadata"),
         ("[*].metadata[0].uid", "metadata"),
+        ("[*].quota.used", "quota"),
         ("[*].status[0].phase", "status"),
     ] {
         let value = project.value(&format!("try(kubernetes_namespace.apps{rest}, 1)"));

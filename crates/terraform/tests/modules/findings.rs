@@ -68,16 +68,16 @@ fn a_cycle_is_listed_once_from_its_first_line() {
 }
 
 #[test]
-fn a_fault_in_an_instance_that_may_not_exist_is_no_error() {
+fn a_fault_that_needs_an_instance_that_may_not_exist_is_no_error() {
     let files = r#"
         variable "given" {}
         resource "t" "off" {
           count = 0
-          a     = [][0]
+          a     = var.none[0]
         }
         resource "t" "maybe" {
           count = var.given
-          a     = [][0]
+          a     = file("absent${count.index}")
         }
         resource "t" "on" {
           dynamic "set" {
@@ -85,10 +85,11 @@ fn a_fault_in_an_instance_that_may_not_exist_is_no_error() {
             content { a = [][0] }
           }
         }
+        variable "none" { default = [] }
     "#;
-    assert_eq!(grades(&Project::new(files)), ["warning 8", "warning 13"]);
+    assert_eq!(grades(&Project::new(files)), ["note 8", "warning 13"]);
     let forced = Project::with(files, Options { include_off: true, ..Options::default() });
-    assert_eq!(grades(&forced), ["warning 4", "warning 8", "warning 13"]);
+    assert_eq!(grades(&forced), ["note 4", "note 8", "warning 13"]);
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn a_fault_that_the_switch_may_guard_against_is_a_note() {
           file  = templatefile("${path.module}/absent.yaml", { zones = local.zones })
         }
     "#;
-    assert_eq!(grades(&Project::new(files)), ["note 5", "warning 6"]);
+    assert_eq!(grades(&Project::new(files)), ["note 5", "error 6"]);
 }
 
 #[test]
@@ -197,4 +198,58 @@ fn a_sensitive_argument_stays_out_of_findings() {
     assert_eq!(diagnostics.len(), 2);
     assert!(!format!("{diagnostics:?}").contains("hunter2"));
     assert_eq!(project.sources.hidden(diagnostics[0].label.span.file).len(), 2);
+}
+
+#[test]
+fn a_precondition_proves_no_error_while_inputs_are_not_seen() {
+    let files = r#"
+        variable "accepted" { default = false }
+        resource "t" "this" {
+          lifecycle {
+            precondition { condition = var.accepted }
+          }
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["note 4"]);
+    assert_eq!(grades(&Project::new(&format!("{files}provider \"t\" {{}}"))), ["error 4"]);
+}
+
+#[test]
+fn the_content_of_a_dynamic_block_with_no_element_is_not_validated() {
+    let project = Project::new(
+        r#"
+        variable "given" {}
+        resource "t" "this" {
+          count = 0
+          dynamic "set" {
+            for_each = var.given
+            content { a = typo.value }
+          }
+          dynamic "set" {
+            for_each = []
+            content { a = typo.value }
+          }
+          dynamic "set" {
+            for_each = [1]
+            content { a = typo.value }
+          }
+        }
+        "#,
+    );
+    assert_eq!(grades(&project), ["error 14"]);
+}
+
+#[test]
+fn an_output_is_sensitive_however_that_is_spelt() {
+    let project = Project::new(
+        r#"
+        module "m" { source = "./m" }
+        --- m/main.tf
+        output "key" {
+          value     = "hunter2"
+          sensitive = "true"
+        }
+        "#,
+    );
+    assert!(project.value("module.m.key").has_secret());
 }

@@ -184,3 +184,29 @@ fn a_value_remembers_each_name_and_call_on_its_way() {
     assert_eq!(way, ["local.tag", "Passed(\"module.m.tag\")", "var.tag", "module.m.echo"]);
     assert_eq!(project.place(origin.span), "main.tf:1");
 }
+
+#[test]
+fn an_empty_tuple_beside_an_unknown_may_be_a_set() {
+    let project = Project::new(
+        r#"
+        variable "enabled" { default = false }
+        data "d" "this" {}
+        resource "t" "this" { for_each = var.enabled ? data.d.this.names : [] }
+        "#,
+    );
+    assert_eq!((statuses(&project), project.findings()), (vec!["t.this off main.tf:3".to_owned()], vec![]));
+}
+
+#[test]
+fn dynamic_blocks_nest_in_json_too() {
+    let project = Project::new(
+        r#"
+        --- main.tf.json
+        {"resource": {"t": {"this": {"dynamic": {"outer": {"for_each": [["x"]], "content": {
+          "dynamic": {"inner": {"for_each": "${outer.value}", "content": {"name": "${inner.value}"}}}
+        }}}}}}}
+        "#,
+    );
+    let outer = project.instances("t")[0].argument("outer").unwrap().value;
+    assert_eq!(outer.to_hcl_line().as_str(), r#"[{ inner = [{ name = "x" }] }]"#);
+}

@@ -166,3 +166,12 @@ fn the_files_read_include_those_of_functions() {
     project.value("local.a");
     assert_eq!(Vec::from_iter(project.evaluator.files_read()), ["a.yaml", "main.tf"].map(Path::new));
 }
+
+#[test]
+fn credentials_in_a_source_are_hidden_from_quoted_lines() {
+    let files = r#"module "a" { source = "git::https://me:hunter2@example.com/a.git?ref=v1&sshkey=c2VjcmV0" }
+        module "b" { source = "git::ssh://git@example.com/b.git?depth=1" }"#;
+    let project = Project::new(files);
+    let hidden = project.sources.hidden(project.evaluator.missing_modules()[0].span.file);
+    assert_eq!(Vec::from_iter(hidden.into_iter().map(|range| &files[range])), ["me:hunter2", "c2VjcmV0"]);
+}

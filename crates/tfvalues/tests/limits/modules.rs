@@ -73,3 +73,19 @@ fn a_chain_of_deep_expressions() {
     let deep = |inner| format!("{}{inner}{}", "lower(".repeat(150), ")".repeat(150));
     assert_refused(&chain(2_100, deep), CHECK, "chained too deeply");
 }
+
+#[test]
+fn syntax_nested_too_deeply() {
+    let deep = "[".repeat(1_000_000);
+    for (name, text) in [("main.tf", format!("locals {{ a = {deep}")), ("main.tf.json", deep.clone())] {
+        assert_refused(&Project::new().file(name, text), CHECK, "more than 1000 levels");
+    }
+    let project = Project::new().file("t.tftpl", format!("${{{deep}"));
+    assert_refused(&project, &["eval", r#"try(templatefile("t.tftpl", {}), 1)"#], "more than 1000 levels");
+}
+
+#[test]
+fn endless_syntax_errors() {
+    let project = Project::new().file("main.tf", "a = 'x'\n".repeat(1_000_000));
+    assert_refused(&project, CHECK, "after 20 faults");
+}

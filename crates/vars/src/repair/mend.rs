@@ -248,6 +248,7 @@ impl Scope for Functions {
             dialect: Dialect::Either,
             plan_timestamp: None,
             run_impure: false,
+            validating: false,
         }
     }
 }
