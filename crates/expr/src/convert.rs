@@ -76,11 +76,9 @@ impl Converter {
             (Kind::Bool(_) | Kind::Number(_), Type::Unknown) => {
                 return value.through(Step::changed(Change::MayBeUnified, Span::NONE)).guessed_if(true);
             }
-            // Beside a list or a set, which the unknown may be, `[]` would become one.
-            (Kind::Sequence(sequence), Type::Unknown)
-                if sequence.kind == SequenceKind::Tuple && sequence.items.is_empty() =>
-            {
-                Ok(Value::sequence(SequenceKind::List(Type::Unknown), Vec::new(), mark()))
+            // Beside a list or a set, which the unknown may be, it would become one.
+            (Kind::Sequence(sequence), Type::Unknown) if sequence.is_tuple_of_strings() => {
+                Ok(Value::sequence(SequenceKind::List(Type::Unknown), sequence.items.clone(), mark()))
             }
             (_, Type::Any | Type::Unknown)
             | (Kind::Bool(_), Type::Bool)

@@ -66,6 +66,10 @@ impl Sequence {
     pub(crate) fn is_unsettled(&self) -> bool {
         matches!(self.kind, SequenceKind::Set(_)) && self.summary.unknown && self.items.len() > 1
     }
+
+    pub(crate) fn is_tuple_of_strings(&self) -> bool {
+        self.kind == SequenceKind::Tuple && self.items.iter().all(|item| item.as_text().is_some())
+    }
 }
 
 impl Mapping {
@@ -145,7 +149,8 @@ impl Value {
         if matches!(kind, SequenceKind::Set(_)) {
             items = compare::into_set(items);
         }
-        let summary = Summary::of_items(&items);
+        let mut summary = Summary::of_items(&items);
+        summary.untyped |= kind == SequenceKind::List(Type::Unknown);
         Value::new(Kind::Sequence(Arc::new(Sequence { kind, items, summary })), mark)
     }
 

@@ -71,15 +71,16 @@ impl Evaluator<'_> {
 
     fn attempt(&mut self, expr: &Expr) -> Outcome<Attempt> {
         let (outcome, doubt) = self.apart(|this| this.evaluate(expr));
-        let outcome = caught(outcome)?;
-        let doubt = doubt.or_else(|| outcome.as_ref().ok().filter(|_| self.is_validating())?.any_unknown());
-        Ok(match (outcome, doubt) {
-            (Err(failure), _) => Attempt::Failed(failure),
-            (Ok(value), None) => Attempt::Succeeded(value),
-            (Ok(value), Some(doubt)) => Attempt::Undecided(
-                value.any_unknown().map_or(doubt.clone(), |own| own.and(&doubt)),
-                value.whole_mark(),
-            ),
+        let value = match caught(outcome)? {
+            Ok(value) => value,
+            Err(failure) => return Ok(Attempt::Failed(failure)),
+        };
+        if doubt.is_none() && !self.validating {
+            return Ok(Attempt::Succeeded(value));
+        }
+        Ok(match Unknown::merged(value.any_unknown().iter().chain(&doubt)) {
+            Some(unknown) => Attempt::Undecided(unknown, value.whole_mark()),
+            None => Attempt::Succeeded(value),
         })
     }
 

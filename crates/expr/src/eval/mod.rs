@@ -61,6 +61,8 @@ impl<'a> Names<'a> {
 struct Evaluator<'a> {
     names: Names<'a>,
     budget: &'a Budget,
+    /// The host's [`Host::validating`].
+    validating: bool,
     /// The names that loops bind, innermost last.
     bindings: Vec<(Arc<str>, Value)>,
     /// The element of each splat being evaluated, innermost last.
@@ -71,11 +73,12 @@ struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     fn new(names: Names<'a>, budget: &'a Budget) -> Evaluator<'a> {
-        Evaluator { names, budget, bindings: Vec::new(), splat_elements: Vec::new(), doubt: None }
+        let validating = names.host().is_some_and(|host| host.validating);
+        Evaluator { names, budget, validating, bindings: Vec::new(), splat_elements: Vec::new(), doubt: None }
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Outcome<Value> {
-        self.budget.descend(expr.span, || self.dispatch(expr))
+        self.budget.descend(expr.span, || self.dispatch(expr)).map(|value| self.as_far_as_known(value, expr))
     }
 
     fn dispatch(&mut self, expr: &Expr) -> Outcome<Value> {
@@ -86,10 +89,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::Bool(bool) => Ok(Value::bool(*bool, Mark::at(span))),
             ExprKind::Number(digits) => number(digits, span),
             ExprKind::String(text) => Ok(Value::string(text)),
-            ExprKind::Template(parts) => self.template(parts, span).map(|text| self.as_far_as_known(text)),
+            ExprKind::Template(parts) => self.template(parts, span),
             ExprKind::Wrapped(inner) | ExprKind::Parenthesized(inner) => self.evaluate(inner),
             ExprKind::Tuple(items) => self.tuple(items, span),
-            ExprKind::Object(items) => self.object(items, span).map(|object| self.as_far_as_known(object)),
+            ExprKind::Object(items) => self.object(items, span),
             ExprKind::Variable(_) | ExprKind::Attribute(..) | ExprKind::Index(..) => self.traversal(expr),
             ExprKind::SplatElement => {
                 Ok(self.splat_elements.last().cloned().unwrap_or(Value::null(Mark::NONE)))
@@ -99,18 +102,17 @@ impl<'a> Evaluator<'a> {
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span),
             ExprKind::Binary(binary) => self.binary(binary, span),
             ExprKind::Conditional(conditional) => self.conditional(conditional, span),
-            ExprKind::For(for_) => self.for_expression(for_, span).map(|value| self.as_far_as_known(value)),
+            ExprKind::For(for_) => self.for_expression(for_, span),
         }
     }
 
-    fn is_validating(&self) -> bool {
-        self.names.host().is_some_and(|host| host.validating)
-    }
-
-    /// To `terraform validate`, a string with a hole or an object with an unknown key is wholly unknown.
-    fn as_far_as_known(&self, value: Value) -> Value {
-        match value.own_unknown().filter(|_| self.is_validating()) {
-            Some(unknown) => Value::unknown_of(value.ty(), unknown, value.whole_mark()),
+    /// `terraform validate` knows nothing of a string with a hole or an object with an unknown key, and not
+    /// always the type of an undecided conditional.
+    fn as_far_as_known(&self, value: Value, expr: &Expr) -> Value {
+        use ExprKind::{Conditional, For, Object, Template};
+        let is_built = matches!(expr.kind, Template(_) | Object(_) | For(_) | Conditional(_));
+        match (is_built && self.validating).then(|| value.own_unknown()).flatten() {
+            Some(unknown) => Value::unknown(unknown, value.whole_mark()),
             None => value,
         }
     }
@@ -136,6 +138,11 @@ impl<'a> Evaluator<'a> {
     fn require(&mut self, value: &Value, ty: &Type, role: &str, span: Span) -> Outcome<Value> {
         if value.is_null() {
             return Err(Failure::invalid(span, format!("{role} is null")).about(value));
+        }
+        if let (true, Kind::Unknown(unknown, _)) = (self.validating, &value.kind) {
+            // HCL often passes over an unknown before it looks at its type.
+            self.doubt(unknown);
+            return Ok(Value::unknown_of(ty.clone(), unknown.clone(), value.mark.clone()));
         }
         let converted = convert_at(value, ty, span).map_err(|mismatch| {
             Failure::invalid(span, text!["for ", role, ", ", mismatch.message()]).about(value)

@@ -40,9 +40,13 @@ impl Evaluator<'_> {
 
     fn equality(&mut self, binary: &Binary, when_equal: bool, span: Span) -> Outcome<Value> {
         let operands = [self.evaluate(&binary.left)?, self.evaluate(&binary.right)?];
-        let verdict = operands[0].equals(&operands[1]);
+        let is_put_off = self.validating && !operands.iter().all(Value::is_known);
+        let verdict = operands[0].equals(&operands[1]).filter(|_| !is_put_off);
+        // Equal content does not prove equal types.
+        let guess = verdict == Some(true) && operands.iter().any(|operand| operand.summary().untyped);
         self.budget.spend(operands[0].summary().weight.min(operands[1].summary().weight), span)?;
-        Ok(result(verdict.map(|equal| Kind::Bool(equal == when_equal)), Type::Bool, &operands, span))
+        let kind = verdict.map(|equal| Kind::Bool(equal == when_equal));
+        Ok(result(kind, Type::Bool, &operands, span).guessed_if(guess))
     }
 
     fn numeric(&mut self, binary: &Binary, span: Span) -> Outcome<Value> {

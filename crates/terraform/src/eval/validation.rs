@@ -11,6 +11,9 @@ use super::{Cause, Evaluator, Options, Stage, Status};
 use crate::Mode;
 use crate::rules::UNDECLARED_REFERENCE;
 
+/// The names that stand bare in the type given to `convert`.
+const TYPE_KEYWORDS: [&str; 4] = ["any", "bool", "number", "string"];
+
 impl Evaluator {
     /// Validates the resources of these types and the calls on the way to them, and takes over the errors.
     pub(super) fn validate(&self, types: &[(Mode, &str)]) {
@@ -58,8 +61,8 @@ impl Evaluator {
 impl Context<'_> {
     /// Reports the names that are not declared, even in parts that are never evaluated.
     pub(super) fn check_references(&self, expr: &Expr) {
-        let failures =
-            expr.references().into_iter().filter_map(|it| tfvalues_expr::evaluate(it.expr, self).err());
+        let references = expr.references().into_iter().filter(|it| !TYPE_KEYWORDS.contains(&it.root));
+        let failures = references.filter_map(|it| tfvalues_expr::evaluate(it.expr, self).err());
         for failure in failures.filter(|failure| failure.rule == &UNDECLARED_REFERENCE) {
             self.evaluator.report(*failure, &Status::On);
         }

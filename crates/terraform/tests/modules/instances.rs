@@ -186,15 +186,18 @@ fn a_value_remembers_each_name_and_call_on_its_way() {
 }
 
 #[test]
-fn an_empty_tuple_beside_an_unknown_may_be_a_set() {
+fn a_tuple_beside_an_unknown_may_be_a_set() {
     let project = Project::new(
         r#"
         variable "enabled" { default = false }
         data "d" "this" {}
         resource "t" "this" { for_each = var.enabled ? data.d.this.names : [] }
+        resource "t" "named" { for_each = var.enabled ? data.d.this.names : ["a"] }
         "#,
     );
-    assert_eq!((statuses(&project), project.findings()), (vec!["t.this off main.tf:3".to_owned()], vec![]));
+    assert_eq!(statuses(&project), ["t.this off main.tf:3", "t.named[\"a\"] on"]);
+    assert_eq!(project.findings(), [""; 0]);
+    assert!(project.value("(false ? data.d.this.names : []) == []").mark.guess);
 }
 
 #[test]
