@@ -178,9 +178,10 @@ impl<'a> Tree<'a> {
     }
 
     fn check_limits(&mut self, call: &Block) -> Result<(), Absence> {
-        let message = if self.is_full {
+        if self.is_full {
             return Err(Absence::Refused);
-        } else if self.ancestors.len() > MAX_MODULE_DEPTH {
+        }
+        let message = if self.ancestors.len() > MAX_MODULE_DEPTH {
             format!("modules are nested more than {MAX_MODULE_DEPTH} deep")
         } else if self.configuration.places.len() > MAX_MODULE_CALLS {
             format!("the configuration has more than {MAX_MODULE_CALLS} module calls")

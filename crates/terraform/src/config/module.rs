@@ -119,20 +119,25 @@ fn parse(
             return (blank.clone(), refused(&error, blank.span()));
         }
     };
-    if path.extension().is_some_and(|extension| extension == "json") && (is_utf8 || !file.text.contains('\0'))
-    {
-        return (file.clone(), tfvalues_hcl::parse_json_body(&Text::of_file(&file), &json_schema::member));
-    }
-    let parsed = tfvalues_hcl::parse_body(&Text::of_file(&file));
-    // Terraform lets a comment hold any bytes.
-    let in_comment = |span: &Span| {
-        let next = parsed.comments.partition_point(|comment| comment.end <= span.start);
-        parsed.comments.get(next).is_some_and(|comment| comment.contains(*span))
+    let is_json = path.extension().is_some_and(|extension| extension == "json");
+    let parsed = match is_json {
+        true => tfvalues_hcl::parse_json_body(&Text::of_file(&file), &json_schema::member),
+        false => tfvalues_hcl::parse_body(&Text::of_file(&file)),
     };
-    let replaced = file.text.match_indices(char::REPLACEMENT_CHARACTER).filter(|_| !is_utf8);
-    let stray =
-        replaced.map(|(at, mark)| file.span().part(at..at + mark.len())).find(|span| !in_comment(span));
-    (file.clone(), stray.map_or(parsed, |span| refused(&ReadError::NotUtf8, span)))
+    // Terraform lets a comment, or a string in JSON, hold any bytes.
+    let is_fine = is_utf8 || is_json && parsed.diagnostics.is_empty();
+    let stray = if is_fine { None } else { replacement_outside(&file, &parsed.comments) };
+    (file, stray.map_or(parsed, |span| refused(&ReadError::NotUtf8, span)))
+}
+
+/// The first replacement character that is not in a comment.
+fn replacement_outside(file: &SourceFile, comments: &[Span]) -> Option<Span> {
+    let in_comment = |span: &Span| {
+        let next = comments.partition_point(|comment| comment.end <= span.start);
+        comments.get(next).is_some_and(|comment| comment.contains(*span))
+    };
+    let replaced = file.text.match_indices(char::REPLACEMENT_CHARACTER);
+    replaced.map(|(at, mark)| file.span().part(at..at + mark.len())).find(|span| !in_comment(span))
 }
 
 fn unreadable(path: &Path, error: &ReadError, span: Span) -> Diagnostic {

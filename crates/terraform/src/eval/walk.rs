@@ -23,9 +23,9 @@ pub struct MissingModule {
     pub address: String,
     /// Its `source`.
     pub span: Span,
-    /// Without any credentials. Empty if it is computed.
-    pub source: String,
     pub absence: Absence,
+    /// The `source`, if it is local. Any other may hold credentials.
+    folder: String,
 }
 
 /// A resource or module call of which it is not known which instances it has.
@@ -43,7 +43,7 @@ impl MissingModule {
     /// What is wrong, as a sentence without its full stop.
     pub fn reason(&self) -> String {
         match self.absence {
-            Absence::NoFolder => format!("there are no Terraform files in `{}`", self.source),
+            Absence::NoFolder => format!("there are no Terraform files in `{}`", self.folder),
             Absence::Outdated => format!("`{}` is installed at another version", self.address),
             Absence::NotInstalled | Absence::Refused => format!("`{}` is not installed", self.address),
         }
@@ -147,11 +147,12 @@ impl Evaluator {
         let expansion = self.call(module, name)?;
         let call = expansion.members.values().find(|call| !call.status.is_off())?;
         let source = &call.block.body.attribute("source")?.value;
+        let folder = source.as_text().filter(|_| absence == Absence::NoFolder);
         Some(MissingModule {
             address: joined(&module.address, &format!("module.{name}")),
             span: source.span,
-            source: source.as_text().map(|source| without_credentials(source.as_str())).unwrap_or_default(),
             absence,
+            folder: folder.map(|folder| folder.as_str().to_owned()).unwrap_or_default(),
         })
     }
 
@@ -182,14 +183,5 @@ impl Evaluator {
                 self.each_module(&callee, places, visit);
             }
         }
-    }
-}
-
-/// A source without its query, and without the user and password before its host.
-fn without_credentials(source: &str) -> String {
-    let source = source.split('?').next().unwrap_or(source);
-    match source.split_once("://") {
-        Some((scheme, rest)) => format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest)),
-        None => source.to_owned(),
     }
 }

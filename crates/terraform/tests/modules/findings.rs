@@ -130,6 +130,18 @@ fn in_a_reusable_module_a_fault_that_rests_on_an_empty_default_is_a_note() {
     assert_eq!(grades(&with_unseen_inputs), grades(&reusable));
 }
 
+#[test]
+fn a_reusable_module_may_read_a_file_of_its_caller() {
+    let files = r#"
+        resource "t" "this" {
+          a = file("${path.root}/absent.yaml")
+          b = file("${path.module}/absent.yaml")
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["note 2", "error 3"]);
+    assert_eq!(grades(&Project::new(&format!("{files}provider \"t\" {{}}"))), ["error 2", "error 3"]);
+}
+
 const TYPED: &str = r#"
 --- m/main.tf
 variable "pools" { type = map(object({ size = number, disk_gib = optional(number, 20) })) }

@@ -66,7 +66,7 @@ fn a_module_that_cannot_be_read_is_listed_unless_it_is_off() {
         ("module.submodule", Absence::NoFolder),
     ];
     assert_eq!(absences(&project), expected.map(|(address, absence)| (address.to_owned(), absence)));
-    assert_eq!(project.evaluator.missing_modules()[0].source, "git::https://example.com/a.git");
+    assert!(!format!("{:?}", project.evaluator.missing_modules()).contains("hunter2"));
     assert_eq!(causes(&project.value("try(module.remote.url.host, 1)")), ["Module module.remote url"]);
     assert_eq!(project.findings(), [""; 0]);
 }
