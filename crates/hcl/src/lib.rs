@@ -5,6 +5,7 @@
 //! A message never quotes a value, since nobody knows yet whether it is secret.
 
 mod ast;
+mod faults;
 mod input;
 mod json;
 mod native;

@@ -5,6 +5,7 @@ mod value;
 
 use tfvalues_source::Text;
 
+use crate::faults::Faults;
 use crate::rules::syntax_error;
 use crate::{Body, Expr, ExprKind, Name, Parsed};
 
@@ -38,15 +39,13 @@ pub fn parse_json(source: &Text) -> Parsed<Expr> {
 
 /// Parses a file in the JSON syntax. `schema` gets the enclosing blocks, outermost first, and a name.
 pub fn parse_json_body(source: &Text, schema: &dyn Fn(&[JsonParent], &str) -> JsonMember) -> Parsed<Body> {
-    let Parsed { value, mut diagnostics, comments } = parse_json(source);
+    let Parsed { value, diagnostics, comments } = parse_json(source);
+    let mut shaper = shape::Shaper { schema, parents: Vec::new(), faults: Faults::default() };
+    diagnostics.into_iter().for_each(|fault| shaper.faults.add(fault));
     if matches!(value.kind, ExprKind::Null) {
-        diagnostics.push(syntax_error("expected a JSON object", value.span, ""));
+        shaper.faults.add(syntax_error("expected a JSON object", value.span, ""));
     }
-    let mut shaper = shape::Shaper { schema, parents: Vec::new(), diagnostics };
     let body = shaper.body(value);
-    Parsed {
-        value: Body { damaged: !shaper.diagnostics.is_empty(), ..body },
-        diagnostics: shaper.diagnostics,
-        comments,
-    }
+    let Faults { reported, count, .. } = shaper.faults;
+    Parsed { value: Body { damaged: count > 0, ..body }, diagnostics: reported, comments }
 }

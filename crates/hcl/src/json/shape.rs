@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tfvalues_source::{Diagnostic, Span};
+use tfvalues_source::Span;
 
 use super::{JsonMember, JsonParent};
+use crate::faults::Faults;
 use crate::rules::{set_twice, syntax_error};
 use crate::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem, parse_expression, parse_template};
 
 pub(super) struct Shaper<'a> {
     pub schema: &'a dyn Fn(&[JsonParent], &str) -> JsonMember,
     pub parents: Vec<JsonParent>,
-    pub diagnostics: Vec<Diagnostic>,
+    pub faults: Faults,
 }
 
 fn name_of(key: &Expr) -> Name {
@@ -21,7 +22,7 @@ fn name_of(key: &Expr) -> Name {
 
 impl Shaper<'_> {
     pub fn body(&mut self, value: Expr) -> Body {
-        let (mut body, faults) = (Body { span: value.span, ..Body::default() }, self.diagnostics.len());
+        let (mut body, faults) = (Body { span: value.span, ..Body::default() }, self.faults.count);
         let mut seen = HashMap::new();
         for ObjectItem { key, equals, mut value } in self.properties(value) {
             let name = name_of(&key);
@@ -36,12 +37,14 @@ impl Shaper<'_> {
                 _ => {}
             }
         }
-        Body { damaged: self.diagnostics.len() > faults, ..body }
+        Body { damaged: self.faults.count > faults, ..body }
     }
 
     fn is_first(&mut self, name: &Name, seen: &mut HashMap<Arc<str>, Span>) -> bool {
         let first = seen.insert(name.text.clone(), name.span);
-        self.diagnostics.extend(first.map(|first| set_twice(name, first)));
+        if let Some(first) = first {
+            self.faults.add(set_twice(name, first));
+        }
         first.is_none()
     }
 
@@ -52,7 +55,7 @@ impl Shaper<'_> {
             match object.kind {
                 ExprKind::Object(items) => properties.extend(items),
                 ExprKind::Invalid => {}
-                _ => self.diagnostics.push(syntax_error("expected a JSON object", object.span, "")),
+                _ => self.faults.add(syntax_error("expected a JSON object", object.span, "")),
             }
         }
         properties
@@ -60,10 +63,10 @@ impl Shaper<'_> {
 
     fn blocks(&mut self, header: JsonParent, labels: usize, value: Expr, blocks: &mut Vec<Arc<Block>>) {
         if let Some(labels) = labels.checked_sub(1) {
-            let (span, faults) = (value.span, self.diagnostics.len());
+            let (span, faults) = (value.span, self.faults.count);
             let properties = self.properties(value);
-            if properties.is_empty() && self.diagnostics.len() == faults {
-                self.diagnostics.push(syntax_error("expected a key that names the block", span, ""));
+            if properties.is_empty() && self.faults.count == faults {
+                self.faults.add(syntax_error("expected a key that names the block", span, ""));
             }
             for property in properties {
                 let header = header.iter().cloned().chain([name_of(&property.key)]).collect();
@@ -97,7 +100,7 @@ impl Shaper<'_> {
             }
             ExprKind::String(text) if member == JsonMember::Template => {
                 let template = parse_template(text);
-                self.diagnostics.extend(template.diagnostics);
+                template.diagnostics.into_iter().for_each(|fault| self.faults.add(fault));
                 value.kind = template.value.kind;
             }
             ExprKind::String(text) if member == JsonMember::Expression => {

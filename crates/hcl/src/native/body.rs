@@ -10,9 +10,6 @@ use super::{Parser, recovery};
 use crate::rules::{Result, set_twice, syntax_error};
 use crate::{Attribute, Block, Body, Expr, ExprKind, Name};
 
-/// After this many faults the rest of a file is not read: each recovery may scan all of it.
-const MAX_FAULTS: usize = 20;
-
 /// An argument or a block, with the offset at which it begins.
 type Placed = (usize, Item);
 
@@ -35,7 +32,7 @@ impl Parser<'_> {
             match item {
                 Item::Block(block) => body.blocks.push(Arc::new(block)),
                 Item::Attribute(attribute) => match seen.get(&attribute.name.text) {
-                    Some(first) => self.report(set_twice(&attribute.name, *first)),
+                    Some(first) => self.faults.add(set_twice(&attribute.name, *first)),
                     None => {
                         seen.insert(attribute.name.text.clone(), attribute.name.span);
                         body.attributes.push(attribute);
@@ -43,7 +40,7 @@ impl Parser<'_> {
                 },
             }
         }
-        Body { damaged: self.faults > faults, ..body }
+        Body { damaged: self.faults.count > faults, ..body }
     }
 
     fn items(&mut self, end: Kind) -> Vec<Placed> {
@@ -64,14 +61,14 @@ impl Parser<'_> {
     }
 
     fn recover(&mut self, item_start: usize, fault: Diagnostic) {
-        self.report(fault);
-        let resumption = recovery::end_of_item(self.input.as_str(), item_start);
-        let gives_up = self.faults >= MAX_FAULTS;
-        if let Some(last) = self.diagnostics.last_mut().filter(|_| gives_up) {
-            last.notes.push(format!("after {MAX_FAULTS} faults, the rest of the file is not read").into());
+        self.faults.add(fault);
+        // Each recovery may scan all the rest.
+        if self.faults.are_too_many() {
+            return self.move_to(self.input.as_str().len());
         }
-        self.adrift |= gives_up || !resumption.certain;
-        self.move_to(if gives_up { self.input.as_str().len() } else { resumption.at });
+        let resumption = recovery::end_of_item(self.input.as_str(), item_start);
+        self.faults.adrift |= !resumption.certain;
+        self.move_to(resumption.at);
     }
 
     fn item(&mut self, start: usize, items: &mut Vec<Placed>) -> Result<()> {
@@ -128,15 +125,15 @@ impl Parser<'_> {
     fn block(&mut self, start: usize, kind: Name, items: &mut Vec<Placed>) -> Result<()> {
         let labels = self.labels()?;
         let open = self.take();
-        let faults = self.faults;
+        let faults = self.faults.count;
         let mut inner = self.nested(|parser| match parser.peek().kind {
             Kind::Newline | Kind::End | Kind::CloseBrace => Ok(parser.items(Kind::CloseBrace)),
             _ => parser.one_line_body(),
         })?;
         let mut outside = Vec::new();
         let close = self.close(open, "`}`").unwrap_or_else(|fault| {
-            self.report(*fault);
-            self.adrift = true;
+            self.faults.add(*fault);
+            self.faults.adrift = true;
             outside = self.split_off_outdented(&mut inner, start);
             self.peek()
         });

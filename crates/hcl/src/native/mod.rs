@@ -12,9 +12,10 @@ mod whitespace;
 
 use std::ops::Range;
 
-use tfvalues_source::{Diagnostic, Span, Text};
+use tfvalues_source::{Span, Text};
 
 use self::token::{Kind, Token};
+use crate::faults::Faults;
 use crate::input::Input;
 use crate::rules::{MAX_DEPTH, Result, too_deep};
 use crate::{Body, Expr, ExprKind, Name, Parsed};
@@ -55,10 +56,7 @@ struct Parser<'a> {
     deepest: usize,
     /// The first bracket whose closer is indented less than it, so is probably another's.
     misaligned: Option<Token>,
-    faults: usize,
-    /// A recovery had to guess, so later faults may be its doing and are not reported.
-    adrift: bool,
-    diagnostics: Vec<Diagnostic>,
+    faults: Faults,
     comments: Vec<Span>,
 }
 
@@ -74,9 +72,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             deepest: 0,
             misaligned: None,
-            faults: 0,
-            adrift: false,
-            diagnostics: Vec::new(),
+            faults: Faults::default(),
             comments: Vec::new(),
         }
     }
@@ -85,22 +81,15 @@ impl<'a> Parser<'a> {
         // Recovery reads some text twice.
         self.comments.sort_unstable();
         self.comments.dedup();
-        Parsed { value, diagnostics: self.diagnostics, comments: self.comments }
+        Parsed { value, diagnostics: self.faults.reported, comments: self.comments }
     }
 
     fn lone(mut self, parse: impl FnOnce(&mut Self) -> Result<Expr>) -> Parsed<Expr> {
         let value = parse(&mut self).unwrap_or_else(|fault| {
-            self.report(*fault);
+            self.faults.add(*fault);
             Expr::new(ExprKind::Invalid, self.input.whole())
         });
         self.finish(value)
-    }
-
-    fn report(&mut self, fault: Diagnostic) {
-        self.faults += 1;
-        if !self.adrift {
-            self.diagnostics.push(fault);
-        }
     }
 
     /// The next token, past any spaces and comments.

@@ -86,6 +86,13 @@ fn syntax_nested_too_deeply() {
 
 #[test]
 fn endless_syntax_errors() {
-    let project = Project::new().file("main.tf", "a = 'x'\n".repeat(1_000_000));
-    assert_refused(&project, CHECK, "after 20 faults");
+    for (name, text) in [
+        ("main.tf", "a = 'x'\n".repeat(1_000_000)),
+        ("main.tf", "a = 1\n".repeat(100_000)),
+        ("main.tf.json", format!("[{}1]", "1,".repeat(100_000))),
+    ] {
+        let printed = capped(&Project::new().file(name, text), CHECK).to_string();
+        assert!(printed.contains("after 20 faults"), "{printed}");
+        assert_eq!(printed.matches("error[syntax-error]").count(), 20);
+    }
 }
