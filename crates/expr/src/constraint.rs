@@ -15,7 +15,7 @@ const KEYWORDS: [&str; 9] = ["any", "bool", "number", "string", "list", "set", "
 pub fn type_constraint(expr: &Expr) -> Result<Type, Box<Diagnostic>> {
     match &expr.kind {
         ExprKind::Invalid => Ok(Type::Any),
-        ExprKind::Parenthesized(inner) => type_constraint(inner),
+        ExprKind::Parenthesized(_) => Err(invalid(expr, "a type takes no parentheses around it")),
         ExprKind::Variable(name) => match &**name {
             "any" => Ok(Type::Any),
             "bool" => Ok(Type::Bool),
@@ -61,7 +61,10 @@ fn misnamed(expr: &Expr, name: &str) -> Box<Diagnostic> {
 fn object(items: &[ObjectItem]) -> Result<Type, Box<Diagnostic>> {
     let mut attributes = BTreeMap::new();
     for item in items {
-        let name = item.key.as_text().ok_or_else(|| invalid(&item.key, "an attribute's name is required"))?;
+        // Only quotes make a key's span longer than that of its text.
+        let name = item.key.as_text().filter(|name| name.mark().span() == item.key.span);
+        let name =
+            name.ok_or_else(|| invalid(&item.key, "an attribute's name is required, with no quotes"))?;
         if attributes.insert(name.clone(), attribute(&item.value)?).is_some() {
             return Err(invalid(&item.key, text!["the attribute `", name, "` is declared twice"]));
         }

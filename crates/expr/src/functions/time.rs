@@ -24,8 +24,9 @@ struct Time {
 }
 
 impl Time {
-    /// Reads RFC 3339 as strictly as Terraform does, which is more so than `jiff`.
-    fn parse(text: &str) -> Option<Time> {
+    /// Reads RFC 3339 as strictly as Terraform does, which is more so than `jiff`. `most` bounds the hours
+    /// and the minutes of the offset.
+    fn parse(text: &str, most: (i64, i64)) -> Option<Time> {
         let has_shape = |text: &str, shape: &str| {
             let fits = |(c, wanted): (u8, u8)| if wanted == b'0' { c.is_ascii_digit() } else { c == wanted };
             text.len() == shape.len() && text.bytes().zip(shape.bytes()).all(fits)
@@ -38,7 +39,7 @@ impl Time {
             ("Z", "") => 0,
             (sign @ ("+" | "-"), offset) if has_shape(offset, "00:00") => {
                 let (hours, minutes): (i64, i64) = (offset[..2].parse().ok()?, offset[3..].parse().ok()?);
-                (hours < 24 && minutes < 60)
+                (hours <= most.0 && minutes <= most.1)
                     .then_some((hours * 60 + minutes) * if sign == "-" { -1 } else { 1 })?
             }
             _ => return None,
@@ -51,7 +52,7 @@ impl Time {
     }
 
     fn of(call: &Call<'_>, position: usize) -> Returned<Time> {
-        Time::parse(call.str(position)?)
+        Time::parse(call.str(position)?, (23, 59))
             .ok_or_else(|| call.malformed(position, "a time such as \"2025-01-31T12:00:00Z\""))
     }
 
@@ -174,12 +175,11 @@ fn timeadd(call: &Call<'_>) -> Returned {
 }
 
 fn timecmp(call: &Call<'_>) -> Returned {
-    // This function alone also takes a decimal comma and an hour of one digit.
+    // This function alone also takes a decimal comma, an hour of one digit, and an offset up to 24:60.
+    let parse = |text: &str| Time::parse(text, (24, 60));
     let lenient = |position| {
         let text = call.str(position)?.replace(',', ".");
-        Time::parse(&text)
-            .or_else(|| Time::parse(&text.replace('T', "T0")))
-            .map_or_else(|| Time::of(call, position), Ok)
+        parse(&text).or_else(|| parse(&text.replace('T', "T0"))).map_or_else(|| Time::of(call, position), Ok)
     };
     let (a, b) = (lenient(0)?, lenient(1)?);
     let order =
