@@ -61,8 +61,8 @@ fn misnamed(expr: &Expr, name: &str) -> Box<Diagnostic> {
 fn object(items: &[ObjectItem]) -> Result<Type, Box<Diagnostic>> {
     let mut attributes = BTreeMap::new();
     for item in items {
-        // Only quotes make a key's span longer than that of its text.
-        let name = item.key.as_text().filter(|name| name.mark().span() == item.key.span);
+        // Only a quote can stand before the key's first character.
+        let name = item.key.as_text().filter(|name| name.mark_of(0..1).span().start == item.key.span.start);
         let name =
             name.ok_or_else(|| invalid(&item.key, "an attribute's name is required, with no quotes"))?;
         if attributes.insert(name.clone(), attribute(&item.value)?).is_some() {

@@ -147,10 +147,12 @@ impl Converter {
     }
 
     fn tuple(&mut self, value: &Value, sequence: &Sequence, elements: &[Type]) -> Result<Value, Problem> {
-        match sequence.kind {
-            SequenceKind::Tuple if sequence.items.len() == elements.len() => {}
-            SequenceKind::Tuple => return Err(Problem::WrongLength),
-            _ => return Err(Problem::WrongType),
+        // A list of an unknown type may have stayed a tuple.
+        if !matches!(sequence.kind, SequenceKind::Tuple | SequenceKind::List(Type::Unknown)) {
+            return Err(Problem::WrongType);
+        }
+        if sequence.items.len() != elements.len() {
+            return Err(Problem::WrongLength);
         }
         let items = sequence.items.iter().zip(elements).enumerate();
         let items = items.map(|(at, (item, ty))| self.member(value, &Segment::Index(at), item, ty));

@@ -68,6 +68,10 @@ impl Evaluator<'_> {
         let refusal = |problem: &str| Err(Failure::invalid(step.span, problem.to_owned()));
         match &value.kind {
             Kind::Mapping(_) => self.member(value, step),
+            // OpenTofu does not look at the type of an unknown object that is indexed.
+            Kind::Unknown(unknown, _) if self.validating && !by_name => {
+                self.member_of_unknown(value, unknown, &Type::Unknown, step)
+            }
             Kind::Unknown(unknown, ty) if !ty.is_primitive() => {
                 self.member_of_unknown(value, unknown, ty, step)
             }

@@ -126,7 +126,12 @@ impl Evaluator<'_> {
 
     fn convert(&mut self, expr: &Expr, ty: &Expr, span: Span) -> Outcome<Value> {
         let value = self.evaluate(expr)?;
-        value.any_unknown().iter().for_each(|unknown| self.doubt(unknown));
+        if let Some(unknown) = value.any_unknown() {
+            self.doubt(&unknown);
+            if self.validating {
+                return Ok(Value::unknown(unknown, Mark::at(span)));
+            }
+        }
         let conversion = constrain(&value, &type_constraint(ty)?, span);
         match conversion.mismatches.first() {
             Some(mismatch) => {
