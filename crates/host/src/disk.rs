@@ -28,7 +28,20 @@ fn kind_of(metadata: &Metadata) -> Option<EntryKind> {
 }
 
 fn too_large(limit: usize) -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit} bytes"))
+    const MIB: usize = 1 << 20;
+    let limit =
+        if limit.is_multiple_of(MIB) { format!("{} MiB", limit / MIB) } else { format!("{limit} bytes") };
+    io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit}"))
+}
+
+fn read_at_most(stream: impl Read, expected: usize, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected);
+    stream.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+pub fn standard_input(limit: usize) -> io::Result<Vec<u8>> {
+    read_at_most(io::stdin(), 0, limit)
 }
 
 impl World for Disk {
@@ -44,9 +57,7 @@ impl World for Disk {
             return Err(too_large(limit));
         }
         // A file may grow meanwhile, and some report no size at all.
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
-        if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes) }
+        read_at_most(File::open(path)?, metadata.len() as usize, limit)
     }
 
     fn list(&self, directory: &Path) -> io::Result<Vec<Entry>> {

@@ -4,10 +4,10 @@ use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::TempDir;
+
+use crate::interrupt::Uninterrupted;
 
 /// What `plan -detailed-exitcode` ends with when it worked and found changes.
 const HAS_CHANGES: i32 = 2;
@@ -16,7 +16,7 @@ const HAS_CHANGES: i32 = 2;
 pub enum TerraformError {
     #[error("found neither `terraform` nor `tofu` on PATH; install one, or name it with --terraform PROGRAM")]
     NotInstalled,
-    #[error("cannot run `{}`: {source}", program.display())]
+    #[error("cannot run `{}`: {source}; name the program with --terraform PROGRAM", program.display())]
     Start { program: OsString, source: io::Error },
     #[error(
         "`{} show -json` could not read the saved plan. It needs the version that made the plan, \
@@ -37,6 +37,8 @@ pub struct Planned {
     pub file: PathBuf,
     pub succeeded: bool,
     _scratch: Option<TempDir>,
+    /// Dropped after the scratch folder, so that Ctrl-C never leaves a plan's secrets behind.
+    _uninterrupted: Uninterrupted,
 }
 
 impl Terraform {
@@ -70,7 +72,10 @@ impl Terraform {
     }
 
     /// Runs `plan -json` and hands over each line of its log as it comes.
+    ///
+    /// It outlives a Ctrl-C, which the child gets too: a closed pipe would kill it with the state still locked.
     pub fn plan(&self, arguments: &[OsString], on_line: impl FnMut(&str)) -> Result<Planned, TerraformError> {
+        let uninterrupted = Uninterrupted::begin();
         let mut command = Command::new(&self.program);
         command.args(["plan", "-json"]).args(arguments).stdout(Stdio::piped());
         let (file, scratch) = match chosen_file(arguments) {
@@ -84,7 +89,7 @@ impl Terraform {
         };
         let status = follow(command, on_line).map_err(|source| self.not_started(source))?;
         let succeeded = status.success() || status.code() == Some(HAS_CHANGES) && file.exists();
-        Ok(Planned { file, succeeded, _scratch: scratch })
+        Ok(Planned { file, succeeded, _scratch: scratch, _uninterrupted: uninterrupted })
     }
 
     fn not_started(&self, source: io::Error) -> TerraformError {
@@ -92,16 +97,11 @@ impl Terraform {
     }
 }
 
-/// Outlives a Ctrl-C, which the child gets too: a closed pipe would kill it with the state still locked.
 fn follow(mut command: Command, mut on_line: impl FnMut(&str)) -> io::Result<ExitStatus> {
-    let has_ended = Arc::new(AtomicBool::new(false));
-    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, has_ended.clone())?;
     let mut child = command.spawn()?;
     let lines = child.stdout.take().into_iter().flat_map(|log| BufReader::new(log).split(b'\n'));
     lines.map_while(Result::ok).for_each(|line| on_line(&String::from_utf8_lossy(&line)));
-    let status = child.wait();
-    has_ended.store(true, Ordering::SeqCst);
-    status
+    child.wait()
 }
 
 /// The last `-out`, on the command line or in the variable that Terraform reads arguments from.

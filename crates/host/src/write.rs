@@ -1,4 +1,4 @@
-//! Writes users' files so that a crash or Ctrl-C leaves each one whole, either old or new.
+//! Writes users' files so that a crash leaves each one whole, and Ctrl-C all of them old or all new.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::interrupt::Uninterrupted;
+
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     #[error("{0} changed while it was being checked, so nothing was written; run the command again")]
     Changed(PathBuf),
     #[error("{0} is read-only, so nothing was written")]
     ReadOnly(PathBuf),
+    #[error("{0} is not a regular file, so nothing was written")]
+    NotRegular(PathBuf),
     #[error("cannot write {path}: {source}")]
     Io { path: PathBuf, source: io::Error },
 }
@@ -60,6 +64,7 @@ fn failed(path: &Path) -> impl FnOnce(io::Error) -> WriteError {
 
 /// Rewrites the files, or none of them if one cannot be prepared: a fix may span several.
 pub fn rewrite(rewrites: &[Rewrite<'_>]) -> Result<(), WriteError> {
+    let _uninterrupted = Uninterrupted::begin();
     let stage =
         |rewrite: &Rewrite<'_>| Staged::new(rewrite.path, rewrite.after).map_err(failed(rewrite.path));
     let staged = rewrites.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
@@ -79,6 +84,10 @@ pub fn rewrite(rewrites: &[Rewrite<'_>]) -> Result<(), WriteError> {
 
 /// Creates a file or replaces it whole.
 pub fn write(path: &Path, text: &str) -> Result<(), WriteError> {
+    if path.exists() && !path.is_file() {
+        return Err(WriteError::NotRegular(path.into()));
+    }
+    let _uninterrupted = Uninterrupted::begin();
     // Created first, so that a new file gets the user's usual permissions and not a temporary file's.
     let created = fs::OpenOptions::new().create(true).append(true).open(path).map(drop);
     created.and_then(|()| Staged::new(path, text)?.commit()).map_err(failed(path))

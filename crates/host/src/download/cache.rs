@@ -9,11 +9,15 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 use tempfile::NamedTempFile;
+use tfvalues_helm::download::DownloadError;
 use tfvalues_helm::semver::Version;
 
-use super::sha256;
+use super::{sha256, unusable};
+use crate::interrupt::Uninterrupted;
 
-const LAYOUT: &str = "charts-v1";
+/// Each version of the layout has a folder of its own, so that several releases can share a cache.
+const LAYOUT_PREFIX: &str = "charts-v";
+const VERSION: u32 = 1;
 
 /// It has no folder if the user has no home.
 pub(super) struct Cache(Option<PathBuf>);
@@ -32,6 +36,11 @@ pub(super) fn is_version(text: &str) -> bool {
     text.parse::<Version>().is_ok()
 }
 
+/// What cannot be listed is as good as absent.
+fn entries(folder: &Option<PathBuf>) -> impl Iterator<Item = fs::DirEntry> {
+    folder.iter().flat_map(fs::read_dir).flatten().flatten()
+}
+
 impl Cache {
     pub fn new(environment: &BTreeMap<String, String>) -> Cache {
         let chosen = environment.get("TFVALUES_CACHE_DIR").filter(|folder| !folder.is_empty());
@@ -41,7 +50,19 @@ impl Cache {
 
     /// The source's address is hashed, since it may hold a token.
     pub fn shelf(&self, source: &str) -> Shelf {
-        Shelf(self.0.as_ref().map(|folder| folder.join(LAYOUT).join(sha256(source.as_bytes()))))
+        let layout = self.0.as_ref().map(|folder| folder.join(format!("{LAYOUT_PREFIX}{VERSION}")));
+        Shelf(layout.map(|layout| layout.join(sha256(source.as_bytes()))))
+    }
+
+    /// Why a chart that may not be downloaded is not here.
+    pub fn miss(&self) -> DownloadError {
+        let version = |name: &str| name.strip_prefix(LAYOUT_PREFIX)?.parse::<u32>().ok();
+        match entries(&self.0).filter_map(|entry| version(entry.file_name().to_str()?)).max() {
+            Some(newest) if newest > VERSION => unusable(format!(
+                "a newer tfvalues wrote the cache, in version {newest}; upgrade, or run this one online once"
+            )),
+            _ => DownloadError::Offline,
+        }
     }
 }
 
@@ -51,8 +72,7 @@ impl Shelf {
             let (version, digest) = path.file_name()?.to_str()?.strip_suffix(".tgz")?.split_once('_')?;
             Some(Held { version: version.to_owned(), digest: digest.to_owned(), path })
         };
-        let entries = self.0.iter().flat_map(fs::read_dir).flatten().flatten();
-        entries.filter_map(|entry| held(entry.path())).collect()
+        entries(&self.0).filter_map(|entry| held(entry.path())).collect()
     }
 
     /// The version and the archive, unless it is missing or damaged.
@@ -64,6 +84,7 @@ impl Shelf {
 
     pub fn store(&self, version: &str, digest: &str, archive: &[u8]) -> io::Result<()> {
         let Some(folder) = &self.0 else { return Ok(()) };
+        let _uninterrupted = Uninterrupted::begin();
         fs::create_dir_all(folder)?;
         let mut draft = NamedTempFile::new_in(folder)?;
         draft.write_all(archive)?;

@@ -12,9 +12,9 @@ use tfvalues_helm::download::{DownloadError, Login, Tls};
 use tfvalues_source::World;
 use url::{Host, Origin, Position, Url};
 
-use super::memo::locked;
 use super::transport::{Failure, Get, Reply, Transport};
 use super::{Result, unusable};
+use crate::locked;
 
 const MAX_REDIRECTS: usize = 10;
 const RETRIES: u32 = 3;

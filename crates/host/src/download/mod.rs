@@ -7,6 +7,7 @@ mod index;
 mod memo;
 mod registry;
 mod source;
+mod tls;
 mod transport;
 
 use std::collections::HashMap;
@@ -22,9 +23,10 @@ use self::cache::{Cache, Shelf};
 use self::helm_config::HelmConfig;
 use self::http::{Endpoint, Http};
 use self::index::Index;
-use self::memo::{Memo, locked};
+use self::memo::Memo;
 use self::registry::{Reference, Registry};
 use self::source::{Repository, Source};
+use crate::locked;
 
 const MAX_ARCHIVE_BYTES: usize = 100 << 20;
 
@@ -46,8 +48,9 @@ impl Downloader for Downloads {
     fn fetch(&self, request: &Request) -> Result<Download> {
         self.answers.get(request, || {
             let (source, request) = Source::locate(request, &self.config)?;
-            let job = Job { downloads: self, request: &request, shelf: self.cache.shelf(&source.identity()) };
-            let loaded = self.charts.get(&source.identity(), Arc::default);
+            let identity = source.identity();
+            let job = Job { downloads: self, request: &request, shelf: self.cache.shelf(&identity) };
+            let loaded = self.charts.get(&identity, Arc::default);
             job.answer(&source, &mut locked(&loaded))
         })
     }
@@ -85,7 +88,7 @@ impl Job<'_> {
             return Ok(Download { chart, is_approximate: false });
         }
         let fresh = if self.request.access.offline {
-            Err(DownloadError::Offline)
+            Err(self.downloads.cache.miss())
         } else {
             self.fresh(source, loaded)
         };

@@ -178,7 +178,7 @@ impl<'a> Registry<'a> {
     }
 
     fn get(&mut self, path: &str, get: &Get) -> Result<Reply> {
-        let (mut last, mut reply) = self.send_by_any_scheme(path, get)?;
+        let (mut last, mut reply) = self.send_by_any_means(path, get)?;
         // A challenge from where a redirect led is not the registry's, and gets no login.
         if reply.status == StatusCode::UNAUTHORIZED && last.url.origin() == self.base.url.origin() {
             self.base.authorization = self.authorization(&reply)?;
@@ -187,9 +187,14 @@ impl<'a> Registry<'a> {
         last.accept(reply)
     }
 
-    /// Like Docker, this lets a registry on this machine do without TLS.
-    fn send_by_any_scheme(&mut self, path: &str, get: &Get) -> Result<(Endpoint, Reply)> {
-        let secure = self.send(path, get);
+    /// The request's own certificates are a second try, since the provider gives them to no registry.
+    fn send_by_any_means(&mut self, path: &str, get: &Get) -> Result<(Endpoint, Reply)> {
+        let mut secure = self.send(path, get);
+        if matches!(secure, Err(DownloadError::Unreachable { .. })) && self.base.tls != self.access.tls {
+            self.base.tls = self.access.tls.clone();
+            secure = self.send(path, get);
+        }
+        // Like Docker, this lets a registry on this machine do without TLS.
         if !self.base.is_loopback() || !matches!(secure, Err(DownloadError::Unreachable { .. })) {
             return secure;
         }
@@ -210,8 +215,11 @@ impl<'a> Registry<'a> {
         let host = self.reference.base.host();
         let is_for_host = |address: &str| root_of(address).is_some_and(|root| root.host() == host);
         let listed = self.access.registries.iter().rfind(|(address, _)| is_for_host(address));
-        let given = self.access.login.as_ref().or(listed.map(|(_, login)| login));
-        given.cloned().or_else(|| self.config.registry_login(self.access, host))
+        match self.access.login.as_ref().or(listed.map(|(_, login)| login)) {
+            // A host that only the checked code vouches for gets no stored login.
+            None if self.base.tls.ca_file.is_none() => self.config.registry_login(self.access, host),
+            given => given.cloned(),
+        }
     }
 
     /// The answer to a challenge: the login itself, or a token from the service that the registry names.
@@ -244,7 +252,8 @@ impl<'a> Registry<'a> {
             let found = challenge.params.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
             found.map(|(_, value)| value.to_unescaped())
         };
-        let realm = parameter("realm").and_then(|realm| Url::parse(&realm).ok()).map(Endpoint::new);
+        let realm =
+            parameter("realm").and_then(|realm| Url::parse(&realm).ok()).map(|url| self.base.towards(url));
         let is_safe = |realm: &Endpoint| {
             realm.url.scheme() == "https" || (realm.is_loopback() && self.base.is_loopback())
         };

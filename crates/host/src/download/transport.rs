@@ -1,24 +1,26 @@
 //! One request and its reply, within limits of time and size.
 
 use std::error::Error;
-use std::path::Path;
+use std::io;
+use std::num::NonZeroU64;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::header::{ACCEPT, HeaderMap, HeaderName};
-use reqwest::{Certificate, Client, Identity, RequestBuilder, StatusCode, redirect};
+use reqwest::{Client, RequestBuilder, StatusCode, redirect};
 use tfvalues_helm::download::Tls;
 use tfvalues_source::World;
 use tokio::runtime::{Builder, Runtime};
 
 use super::http::{Authorization, Endpoint};
 use super::memo::Memo;
+use super::tls;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 const TOTAL_TIMEOUT: Duration = Duration::from_secs(300);
-const MAX_PEM_BYTES: usize = 4 << 20;
+const TOTAL_TIMEOUT_VARIABLE: &str = "TFVALUES_DOWNLOAD_TIMEOUT";
 
 pub(super) struct Get<'a> {
     pub accept: &'a str,
@@ -42,33 +44,49 @@ impl Reply {
 }
 
 pub(super) enum Failure {
-    /// There was no connection, or no answer in time.
+    /// There was no connection that both sides trust, or no answer in time.
     Unreachable(String),
     /// The connection broke, and another may not.
     Interrupted(String),
     Unusable(String),
 }
 
+impl Failure {
+    fn late(what: &str, limit: Duration) -> Failure {
+        Failure::Unreachable(format!("{what} {} seconds", limit.as_secs()))
+    }
+}
+
 impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Failure {
         let error = error.without_url();
-        match root_cause(&error) {
-            cause if error.is_builder() => Failure::Unusable(cause),
-            cause if error.is_connect() || error.is_timeout() => Failure::Unreachable(cause),
-            cause => Failure::Interrupted(cause),
+        let cause = root_cause(&error);
+        match cause.downcast_ref::<rustls::Error>() {
+            Some(refusal) => Failure::Unreachable(tls::explained(refusal)),
+            None if error.is_timeout() && error.is_connect() => {
+                Failure::late("no connection in", CONNECT_TIMEOUT)
+            }
+            None if error.is_timeout() => Failure::late("it was silent for", SILENCE_TIMEOUT),
+            None if error.is_connect() => Failure::Unreachable(cause.to_string()),
+            None if error.is_builder() => Failure::Unusable(cause.to_string()),
+            None => Failure::Interrupted(cause.to_string()),
         }
     }
 }
 
-fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
+fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    // The `source` of an I/O error passes over the error that it wraps.
+    match error.downcast_ref::<io::Error>().and_then(io::Error::get_ref) {
+        Some(wrapped) => root_cause(wrapped),
+        None => error.source().map_or(error, root_cause),
+    }
 }
 
 pub(super) struct Transport {
     world: Arc<dyn World>,
     /// By their certificates, and by whether they are for this machine.
     clients: Memo<(Tls, bool), Result<Client, String>>,
-    runtime: OnceLock<std::io::Result<Runtime>>,
+    runtime: OnceLock<io::Result<Runtime>>,
     /// It draws only on a terminal.
     progress: MultiProgress,
 }
@@ -96,7 +114,20 @@ impl Transport {
             Some(Authorization::Bearer(token)) => request.bearer_auth(token),
             None => request,
         };
-        runtime.block_on(self.exchange(request, endpoint, get))
+        let limit = self.total_timeout()?;
+        let exchange = async { tokio::time::timeout(limit, self.exchange(request, endpoint, get)).await };
+        runtime.block_on(exchange).unwrap_or_else(|_| Err(Failure::late("its answer took more than", limit)))
+    }
+
+    fn total_timeout(&self) -> Result<Duration, Failure> {
+        let chosen = self.world.environment().get(TOTAL_TIMEOUT_VARIABLE).filter(|text| !text.is_empty());
+        match chosen.map(|seconds| seconds.parse::<NonZeroU64>()) {
+            None => Ok(TOTAL_TIMEOUT),
+            Some(Ok(seconds)) => Ok(Duration::from_secs(seconds.get())),
+            Some(Err(_)) => Err(Failure::Unusable(format!(
+                "{TOTAL_TIMEOUT_VARIABLE} must be a whole number of seconds above 0"
+            ))),
+        }
     }
 
     async fn exchange(
@@ -136,35 +167,14 @@ impl Transport {
     }
 
     fn client(&self, tls: &Tls, is_loopback: bool) -> Result<Client, String> {
-        #[allow(deprecated, reason = "the other provider needs a much larger C library to be built")]
-        let provider = rustls::crypto::ring::default_provider();
-        // It fails only if it has been installed before.
-        _ = provider.install_default();
-        let explain = |error: reqwest::Error| format!("cannot set up TLS: {}", root_cause(&error));
-        let mut builder = Client::builder()
+        let config = tls::client_config(&*self.world, tls).map_err(|error| error.to_string())?;
+        let builder = Client::builder()
+            .tls_backend_preconfigured(config)
             .user_agent(concat!("tfvalues/", env!("CARGO_PKG_VERSION")))
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(SILENCE_TIMEOUT)
-            .timeout(TOTAL_TIMEOUT);
-        if is_loopback {
-            builder = builder.no_proxy();
-        }
-        if let Some(path) = &tls.ca_file {
-            builder =
-                builder.tls_certs_merge(Certificate::from_pem_bundle(&self.pem(path)?).map_err(explain)?);
-        }
-        if let (Some(certificate), Some(key)) = (&tls.cert_file, &tls.key_file) {
-            let both = [self.pem(certificate)?, self.pem(key)?].join(&b'\n');
-            builder = builder.identity(Identity::from_pem(&both).map_err(explain)?);
-        }
-        builder.build().map_err(explain)
-    }
-
-    /// The path stays out of the message, because a key's text is sometimes given in its place.
-    fn pem(&self, path: &Path) -> Result<Vec<u8>, String> {
-        self.world
-            .read(path, MAX_PEM_BYTES)
-            .map_err(|error| format!("cannot read its certificate or key file: {error}"))
+            .read_timeout(SILENCE_TIMEOUT);
+        let builder = if is_loopback { builder.no_proxy() } else { builder };
+        builder.build().map_err(|error| format!("cannot set up downloads: {}", root_cause(&error)))
     }
 }

@@ -25,10 +25,8 @@ fn assert_current(page: &Path, current: &str) {
 
 /// The repository as a page's commands see it. The examples are a copy, which `--fix` may edit.
 fn checkout() -> Project {
-    let project = Project::new();
+    let project = Project::new().copy("examples", &repository().join("examples"));
     std::os::unix::fs::symlink(repository().join("crates"), project.path("crates")).unwrap();
-    let copy = Run::of(project.command("cp").arg("-R").arg(repository().join("examples")).arg("."));
-    assert_eq!(copy.status, Some(0), "{copy}");
     project
 }
 

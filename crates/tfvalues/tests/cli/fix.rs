@@ -3,13 +3,8 @@
 use std::fs;
 
 use crate::fixtures::{MISSPELT, PROVIDER, SOUND, check, release, root, with_chart};
-use crate::project::Project;
 
 const FIX: &[&str] = &["--fix", "--unsafe-fixes"];
-
-fn text(project: &Project, name: &str) -> String {
-    fs::read_to_string(project.path(name)).unwrap()
-}
 
 #[test]
 fn a_fix_keeps_the_byte_order_mark_and_line_ends() {
@@ -17,7 +12,7 @@ fn a_fix_keeps_the_byte_order_mark_and_line_ends() {
     let project = with_chart().file("main.tf", saved(MISSPELT));
     let run = check(&project, FIX);
     assert_eq!((run.status, &run.json()["fixed"]), (Some(0), &1.into()));
-    assert_eq!(text(&project, "main.tf"), saved(SOUND));
+    assert_eq!(project.text("main.tf"), saved(SOUND));
 }
 
 #[test]
@@ -28,7 +23,7 @@ fn a_module_that_two_roots_share_is_fixed_once() {
         .file("b/main.tf", &caller)
         .file("app/main.tf", release(1, MISSPELT));
     assert_eq!(check(&project, FIX).json()["fixed"], 1);
-    assert_eq!(text(&project, "app/main.tf"), release(1, SOUND));
+    assert_eq!(project.text("app/main.tf"), release(1, SOUND));
 }
 
 #[test]
@@ -37,7 +32,7 @@ fn a_silenced_finding_is_not_fixed() {
     let project = with_chart().file("a/main.tf", &ignored).file("b/main.tf", root(1, MISSPELT));
     check(&project, &["--write-baseline"]);
     assert_eq!(check(&project, FIX).json()["fixed"], 0);
-    assert_eq!([text(&project, "a/main.tf"), text(&project, "b/main.tf")], [ignored, root(1, MISSPELT)]);
+    assert_eq!([project.text("a/main.tf"), project.text("b/main.tf")], [ignored, root(1, MISSPELT)]);
 }
 
 #[test]
@@ -45,7 +40,7 @@ fn a_diff_masks_secrets_and_writes_nothing() {
     let module = root(0, "{ security = { runasuser = 1 }, annotations = { a = sensitive(\"hunter2\") } }");
     let project = with_chart().file("main.tf", &module);
     insta::assert_snapshot!(project.run(&["check", "--diff", "--unsafe-fixes"]));
-    assert_eq!(text(&project, "main.tf"), module);
+    assert_eq!(project.text("main.tf"), module);
 }
 
 #[test]
@@ -55,7 +50,7 @@ fn a_file_that_would_lose_characters_is_left_alone_and_the_others_are_fixed() {
     let report = check(&project, FIX).json();
     assert!(report["obstacles"][0].as_str().unwrap().contains("not UTF-8"), "{report:#}");
     assert_eq!(fs::read(project.path("a/main.tf")).unwrap(), latin_1);
-    assert_eq!(text(&project, "b/main.tf"), root(1, SOUND));
+    assert_eq!(project.text("b/main.tf"), root(1, SOUND));
 }
 
 #[test]
@@ -69,7 +64,7 @@ fn a_fix_for_one_root_may_not_break_another() {
     let report = check(&project, FIX).json();
     assert_eq!(report["obstacles"][0], "the fixes for a were left out: they would add an error to b");
     assert!(report["findings"][0]["fix"].is_null(), "a fix that failed is offered again");
-    assert_eq!(text(&project, "app/main.tf"), shared);
+    assert_eq!(project.text("app/main.tf"), shared);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod fix;
 mod fixtures;
 mod formats;
 mod general;
+mod interrupts;
 mod modules;
 mod plan;
 mod plans;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
@@ -29,6 +29,20 @@ impl Project {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
         self
+    }
+
+    /// Adds a copy of a file, or of a folder with all below it.
+    pub fn copy(self, name: &str, original: &Path) -> Project {
+        if original.is_file() {
+            return self.file(name, fs::read(original).unwrap());
+        }
+        fs::read_dir(original).unwrap().map(Result::unwrap).fold(self, |project, entry| {
+            project.copy(&format!("{name}/{}", entry.file_name().display()), &entry.path())
+        })
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -1,10 +1,12 @@
 //! An HTTP server on loopback that remembers what it was asked.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::{fs, thread};
+
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 #[derive(Clone, Debug)]
 pub struct Asked {
@@ -39,23 +41,57 @@ pub fn repository(asked: &Asked) -> Vec<u8> {
     fs::read(recorded(name)).map_or(response(404, "", ""), |file| response(200, "", file))
 }
 
+pub trait Stream: Read + Write {}
+
+impl<T: Read + Write> Stream for T {}
+
 impl Server {
     pub fn new(answer: impl Fn(&Asked) -> Vec<u8> + Send + Sync + 'static) -> Server {
+        Server::streaming(move |asked, stream| _ = stream.write_all(&answer(asked)))
+    }
+
+    /// `answer` writes the response itself, at its own pace.
+    pub fn streaming(answer: impl Fn(&Asked, &mut dyn Stream) + Send + Sync + 'static) -> Server {
+        Server::start(None, answer)
+    }
+
+    pub fn secure(tls: ServerConfig, answer: impl Fn(&Asked) -> Vec<u8> + Send + Sync + 'static) -> Server {
+        Server::start(Some(Arc::new(tls)), move |asked, stream| _ = stream.write_all(&answer(asked)))
+    }
+
+    fn start(
+        tls: Option<Arc<ServerConfig>>,
+        answer: impl Fn(&Asked, &mut dyn Stream) + Send + Sync + 'static,
+    ) -> Server {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let (host, asked) = (listener.local_addr().unwrap().to_string(), Arc::<Mutex<Vec<_>>>::default());
+        let url = format!("{}://{host}", if tls.is_some() { "https" } else { "http" });
         let log = asked.clone();
-        let serve = move |mut stream: TcpStream| {
-            if let Some(request) = read(&stream) {
-                log.lock().unwrap().push(request.clone());
-                _ = stream.write_all(&answer(&request));
+        let serve = move |socket: TcpStream| {
+            let mut stream: Box<dyn Stream> = match &tls {
+                Some(tls) => Box::new(StreamOwned::new(ServerConnection::new(tls.clone()).unwrap(), &socket)),
+                None => Box::new(&socket),
+            };
+            match read(&mut *stream) {
+                Some(request) => {
+                    log.lock().unwrap().push(request.clone());
+                    answer(&request, &mut *stream);
+                }
+                // Closing with a request unread would reset the connection, and might lose the TLS alert.
+                None if tls.is_some() => {
+                    _ = socket
+                        .shutdown(Shutdown::Write)
+                        .and_then(|()| (&socket).read_to_end(&mut Vec::new()));
+                }
+                None => {}
             }
         };
         thread::spawn(move || {
             thread::scope(|scope| {
-                listener.incoming().flatten().for_each(|stream| _ = scope.spawn(|| serve(stream)))
+                listener.incoming().flatten().for_each(|socket| _ = scope.spawn(|| serve(socket)))
             })
         });
-        Server { url: format!("http://{host}"), host, asked }
+        Server { url, host, asked }
     }
 
     /// What was asked since the last call.
@@ -68,8 +104,8 @@ impl Server {
     }
 }
 
-/// `None` for a TLS handshake.
-fn read(stream: &TcpStream) -> Option<Asked> {
+/// `None` for a TLS handshake that fails, or that the server does not expect.
+fn read(stream: &mut dyn Stream) -> Option<Asked> {
     let mut reader = BufReader::new(stream);
     reader.fill_buf().ok().filter(|start| start.starts_with(b"G"))?;
     let lines: Vec<_> = reader.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();

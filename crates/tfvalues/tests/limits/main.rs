@@ -20,6 +20,8 @@ mod releases;
 mod templates;
 mod variables;
 
+use std::process::Command;
+
 use project::{BINARY, Project, Run};
 
 /// Address space, which counts each thread's reserved stack.
@@ -30,10 +32,19 @@ const CPU_SECONDS: usize = 20;
 /// Runs the binary under the caps, and asserts that it ended by itself and without a panic.
 #[track_caller]
 fn capped(project: &Project, arguments: &[&str]) -> Run {
+    capped_with(project, arguments, |shell| shell)
+}
+
+/// As [`capped`], where `prepare` may set the environment or the input.
+#[track_caller]
+fn capped_with(
+    project: &Project,
+    arguments: &[&str],
+    prepare: impl FnOnce(&mut Command) -> &mut Command,
+) -> Run {
     let script = format!("ulimit -v {MEMORY_KIB} && ulimit -t {CPU_SECONDS} && exec \"$@\"");
     let mut shell = project.command("sh");
-    let run =
-        Run::of(shell.env("RAYON_NUM_THREADS", "2").args(["-c", &script, "sh", BINARY]).args(arguments));
+    let run = Run::of(prepare(&mut shell).args(["-c", &script, "sh", BINARY]).args(arguments));
     assert!(matches!(run.status, Some(0..=2)) && !run.to_string().contains("a bug of its own"), "{run}");
     run
 }

@@ -1,5 +1,6 @@
 //! Charts from repositories and registries, which the tests start on loopback.
 
+mod certificates;
 mod credentials;
 mod live;
 mod registry;

@@ -141,6 +141,24 @@ fn dependencies_are_supplied_in_memory() {
 }
 
 #[test]
+fn a_dependency_may_name_a_repository_that_helm_has_stored() {
+    let server = Server::new(repository);
+    for written in ["@ours", "alias:ours"] {
+        let dependency = format!("{{name: app, version: ~1.1, repository: '{written}'}}");
+        let project = with_release(".", "", "dependency_update = true")
+            .file("provider.tf", "provider \"helm\" {\nrepository_config_path = \"list.yaml\"\n}")
+            .file(
+                "app/Chart.yaml",
+                format!("apiVersion: v2\nname: outer\nversion: 1.0.0\ndependencies: [{dependency}]"),
+            );
+        assert_partial(&project, &[], "no repository named `ours`");
+        let project =
+            project.file("list.yaml", format!("repositories: [{{name: ours, url: '{}'}}]", server.url));
+        assert_eq!(versions(&project.run(&["show", "--manifests"])), ["1.1.3"], "{written}");
+    }
+}
+
+#[test]
 fn a_version_that_is_not_published_is_a_warning() {
     let server = Server::new(repository);
     let report = with_release(&server.url, "1.1.1", "").run(&["check", "--format=json"]);
