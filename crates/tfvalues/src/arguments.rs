@@ -13,7 +13,7 @@ const TERRAFORM_FLAGS: &[&str] =
 
 /// Follows Helm values from Terraform to Kubernetes, and says what went wrong at the line you can edit.
 #[derive(Debug, Parser)]
-#[command(name = "tfvalues", version, max_term_width = 110)]
+#[command(name = "tfvalues", version, max_term_width = 110, args_override_self = true)]
 #[command(after_help = "Exit status: 0 clean, 1 errors or warnings, 2 could not run.")]
 pub struct Arguments {
     #[command(subcommand)]

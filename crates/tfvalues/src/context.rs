@@ -1,16 +1,17 @@
 //! What every command is given.
 
-use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 use tfvalues_host::Disk;
 use tfvalues_source::{EntryKind, Sources, World};
+use tfvalues_terraform::{Configuration, Loader};
 
 use crate::arguments::Arguments;
 use crate::error::Error;
 use crate::report::Reporter;
+use crate::terminal;
 
 pub struct Context {
     pub world: Arc<dyn World>,
@@ -39,6 +40,27 @@ impl Context {
         }
     }
 
+    /// Prints why a command could not run.
+    pub fn print_error(&self, error: &Error) {
+        if let Error::Invalid(faults) = error {
+            terminal::eprint(&self.reporter().text(faults));
+        }
+        terminal::print_error(&error.to_string());
+    }
+
+    pub fn load(&self, module: &Path) -> Arc<Configuration> {
+        Loader::new(self.world.clone(), self.sources.clone()).load(module)
+    }
+
+    /// As [`Context::read`], where `-` is standard input.
+    pub fn read_input(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+        if path != "-" {
+            return self.read(path, limit);
+        }
+        tfvalues_host::standard_input(limit)
+            .map_err(|source| Error::Read { path: input_name(path).into(), source })
+    }
+
     /// The bytes of a file that an argument names.
     pub fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
         self.world.read(path, limit).map_err(|source| Error::Read { path: path.to_owned(), source })
@@ -62,10 +84,7 @@ pub fn decoded(path: &Path, bytes: &[u8]) -> Result<String, Error> {
     if is_malformed { Err(Error::NotUtf8(path.to_owned())) } else { Ok(text.into_owned()) }
 }
 
-pub fn standard_input(limit: usize) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
-    let within_limit = |length| if length > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) };
-    read.and_then(within_limit).map_err(|source| Error::Read { path: "standard input".into(), source })?;
-    Ok(bytes)
+/// What messages call the path that was given to [`Context::read_input`].
+pub fn input_name(path: &Path) -> &Path {
+    if path == "-" { Path::new("standard input") } else { path }
 }

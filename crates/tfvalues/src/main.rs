@@ -47,9 +47,8 @@ fn run() -> Result<Status, Error> {
     let arguments = Arguments::read();
     arguments.color_choice().write_global();
     let context = Context::new(&arguments)?;
-    arguments.command.run(&context).inspect_err(|error| {
-        if let Error::Invalid(faults) = error {
-            terminal::eprint(&context.reporter().text(faults));
-        }
-    })
+    Ok(arguments.command.run(&context).unwrap_or_else(|error| {
+        context.print_error(&error);
+        Status::CouldNotRun
+    }))
 }

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use tfvalues_host::Terraform;
 use tfvalues_plan::{MAX_PLAN_BYTES, Mismatch, Plan, PlanError, SavedPlan};
 use tfvalues_source::EntryKind;
-use tfvalues_terraform::Loader;
 
-use crate::context::{Context, standard_input};
+use crate::context::{Context, input_name};
 use crate::error::Error;
 use crate::{paths, terminal};
 
@@ -50,13 +49,11 @@ impl TerraformFlag {
 
     /// `show -json` output from a file or, for `-`, standard input; or a saved plan.
     pub fn read_plan(&self, context: &Context, path: &Path) -> Result<Arc<Plan>, Error> {
-        let is_piped = path == Path::new("-");
-        let bytes =
-            if is_piped { standard_input(MAX_PLAN_BYTES)? } else { context.read(path, MAX_PLAN_BYTES)? };
-        let name = if is_piped { Path::new("standard input") } else { path };
+        let bytes = context.read_input(path, MAX_PLAN_BYTES)?;
         if !SavedPlan::is_one(&bytes) {
-            return Ok(Arc::new(Plan::from_json(&bytes).map_err(not_a_plan(name))?));
-        } else if is_piped {
+            return Ok(Arc::new(Plan::from_json(&bytes).map_err(not_a_plan(input_name(path)))?));
+        }
+        if path == "-" {
             return Err(Error::Usage(
                 "a saved plan cannot come through standard input; give its file name".into(),
             ));
@@ -76,7 +73,7 @@ pub fn shown(terraform: &Terraform, path: &Path, saved: Option<SavedPlan>) -> Re
 pub fn expect_source(context: &Context, plan: &Plan, path: &Path) -> Result<(), Error> {
     let directory =
         if context.kind(path)? == EntryKind::File { paths::parent(path) } else { path.to_owned() };
-    match plan.mismatch(&Loader::new(context.world.clone(), context.sources.clone()).load(&directory)) {
+    match plan.mismatch(&context.load(&directory)) {
         Some(mismatch @ Mismatch::OtherModule) => return Err(Error::Usage(mismatch.to_string())),
         Some(mismatch @ Mismatch::Edited(_)) => terminal::print_warning(&mismatch.to_string()),
         Some(Mismatch::NoSource | Mismatch::Damaged) | None => {}

@@ -26,8 +26,8 @@ rule! {
     /// Reports a `tfvalues-ignore` comment that hides no finding.
     ///
     /// Left in place, it would hide the next fault on that line. Remove it. This is only a note when the
-    /// run may have missed the finding: a release was not fully checked, or not every module that uses
-    /// the file was.
+    /// run may have missed the finding: a release was not fully checked, not every module that uses the
+    /// file was, or an input had no value or only a reusable module's default.
     pub UNUSED_IGNORE = Warning("unused-ignore");
 
     /// Reports a module that could not be checked because of a bug in tfvalues.

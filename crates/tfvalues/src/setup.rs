@@ -9,7 +9,7 @@ use tfvalues_data::{Node, json};
 use tfvalues_expr::Value;
 use tfvalues_host::Downloads;
 use tfvalues_plan::Plan;
-use tfvalues_source::{FileKind, Span, Text};
+use tfvalues_source::{FileKind, Span, Text, World};
 use tfvalues_terraform::Facts;
 use tfvalues_vars::{Argument, Given};
 
@@ -17,6 +17,7 @@ use crate::config::{Config, ConfigFlags, Environment};
 use crate::context::Context;
 use crate::error::Error;
 use crate::flags::{ChartFlags, ClusterFlags, InputFlags, StateFlag};
+use crate::paths;
 
 const MAX_TERRAGRUNT_BYTES: usize = 16 << 20;
 
@@ -109,8 +110,8 @@ impl Setup {
         environment: Option<&Environment>,
     ) -> Result<Target, Error> {
         let var_files = environment.iter().flat_map(|environment| &environment.var_files);
-        let arguments =
-            var_files.cloned().map(Argument::VarFile).chain(self.flags.inputs.0.clone()).collect();
+        let var_files = var_files.map(|file| var_file(&*context.world, directory, file));
+        let arguments = var_files.chain(self.flags.inputs.0.clone()).collect();
         let rendered = self.flags.terragrunt_json.as_ref().or_else(|| environment?.terragrunt_json.as_ref());
         let wrapper = rendered.map(|path| terragrunt_inputs(context, path)).transpose()?;
         Ok(Target {
@@ -125,6 +126,11 @@ impl Setup {
             planned_inputs: self.planned_inputs.clone(),
         })
     }
+}
+
+/// `-var-file` for a path from the working directory. Terraform's starts at the module.
+pub fn var_file(world: &dyn World, module: &Path, file: &Path) -> Argument {
+    Argument::VarFile(paths::relative(world, module, file))
 }
 
 fn cluster(context: &Context, layers: &[&ClusterFlags]) -> Result<Arc<Cluster>, Error> {

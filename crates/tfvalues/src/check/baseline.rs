@@ -1,7 +1,7 @@
 //! The findings that a repository has accepted for now, so that only new ones fail.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tfvalues_source::{FileKind, Severity};
@@ -10,90 +10,118 @@ use super::{Finding, Outcome};
 use crate::context::Context;
 use crate::error::Error;
 use crate::paths;
+use crate::rules::INTERNAL_ERROR;
 
 pub const FILE_NAME: &str = ".tfvalues-baseline.json";
-const VERSION: u32 = 1;
+const VERSION: u64 = 1;
 const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "{path} is not a baseline that this tfvalues can read: {cause}; delete it and run with --write-baseline"
-)]
-pub struct BaselineError {
-    path: PathBuf,
-    cause: String,
+pub enum BaselineError {
+    #[error(
+        "a newer tfvalues wrote {path}: its version is {version}, and this one reads {VERSION}; upgrade tfvalues"
+    )]
+    Newer { path: PathBuf, version: u64 },
+    #[error("{path} is not a baseline: {cause}; mend it, or delete it and run with --write-baseline")]
+    Damaged { path: PathBuf, cause: String },
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Entry {
-    /// From the baseline's own folder.
-    file: String,
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+struct Entry<File = String> {
+    /// As stored, it starts at the baseline's own folder.
+    file: File,
     rule: String,
     fingerprint: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Stored<Findings> {
-    version: u32,
-    findings: Findings,
+/// All that every version has.
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    findings: BTreeSet<Entry>,
 }
 
 pub struct Baseline {
     pub path: PathBuf,
     entries: BTreeSet<Entry>,
+    /// The entries that were read, by identity: a run may reach a file through another link than the writer did.
+    held: HashSet<Entry<PathBuf>>,
 }
 
 impl Baseline {
     pub fn empty(path: PathBuf) -> Baseline {
-        Baseline { path, entries: BTreeSet::new() }
+        Baseline { path, entries: BTreeSet::new(), held: HashSet::new() }
     }
 
     pub fn read(context: &Context, path: PathBuf) -> Result<Baseline, Error> {
-        let json = context.read_text(&path, MAX_BYTES)?;
-        let entries = match serde_json::from_str::<Stored<serde_json::Value>>(&json) {
-            Ok(Stored { version, .. }) if version != VERSION => Err(format!("its version is {version}")),
-            stored => {
-                stored.and_then(|stored| serde_json::from_value(stored.findings)).map_err(|e| e.to_string())
-            }
+        let entries = parse(&path, &context.read_text(&path, MAX_BYTES)?)?;
+        let folder = paths::parent(&path);
+        let identified = |Entry { file, rule, fingerprint }| Entry {
+            file: paths::identity(&*context.world, &folder.join::<String>(file)),
+            rule,
+            fingerprint,
         };
-        match entries {
-            Ok(entries) => Ok(Baseline { path, entries }),
-            Err(cause) => Err(BaselineError { path, cause }.into()),
-        }
+        Ok(Baseline { held: entries.iter().cloned().map(identified).collect(), entries, path })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty()
     }
 
     pub fn holds(&self, context: &Context, finding: &Finding) -> bool {
-        self.entries.contains(&self.entry(context, finding))
+        let identity = |path: &Path| paths::identity(&*context.world, path);
+        !self.is_empty() && entries(context, finding, identity).any(|entry| self.held.contains(&entry))
     }
 
-    /// Takes in every error and warning. Entries for modules that this run did not check stay.
-    pub fn accept(&mut self, context: &Context, outcome: &mut Outcome) {
-        let faults = outcome.findings.extract_if(.., |finding| finding.diagnostic.severity > Severity::Note);
-        outcome.accepted.extend(faults);
-        let was_checked =
-            |path: PathBuf| outcome.modules.iter().any(|module| module.uses(&path) || module.reaches(&path));
-        let folder = paths::parent(&self.path);
+    /// Takes in every error and warning, and writes the file. Entries for modules that this run did not check stay.
+    pub fn accept(mut self, context: &Context, outcome: &mut Outcome) -> Result<(), Error> {
+        let is_fault = |Finding { diagnostic, .. }: &mut Finding| {
+            diagnostic.severity > Severity::Note && diagnostic.rule != &INTERNAL_ERROR
+        };
+        outcome.accepted.extend(outcome.findings.extract_if(.., is_fault));
+        let (world, folder) = (&*context.world, paths::parent(&self.path));
+        let was_checked = |path: &Path| {
+            let mut finished = outcome.modules.iter().filter(|module| !module.has_crashed());
+            finished.any(|module| module.uses(path) || module.reaches(path))
+        };
         self.entries
-            .retain(|entry| !context.world.canonical(&folder.join(&entry.file)).ok().is_none_or(was_checked));
-        let entries: Vec<Entry> =
-            outcome.accepted.iter().map(|finding| self.entry(context, finding)).collect();
-        self.entries.extend(entries);
+            .retain(|entry| world.canonical(&folder.join(&entry.file)).is_ok_and(|it| !was_checked(&it)));
+        let stored = |path: &Path| paths::portable(&paths::relative(world, &folder, path));
+        self.entries.extend(outcome.accepted.iter().flat_map(|finding| entries(context, finding, stored)));
+        let document = serde_json::json!({"version": VERSION, "findings": self.entries});
+        Ok(tfvalues_host::write(&self.path, &format!("{document:#}\n"))?)
     }
+}
 
-    pub fn write(&self) -> Result<(), Error> {
-        let stored = Stored { version: VERSION, findings: &self.entries };
-        Ok(tfvalues_host::write(&self.path, &format!("{:#}\n", serde_json::json!(stored)))?)
+fn parse(path: &Path, json: &str) -> Result<BTreeSet<Entry>, BaselineError> {
+    let damaged =
+        |cause: &dyn ToString| BaselineError::Damaged { path: path.into(), cause: cause.to_string() };
+    match serde_json::from_str::<Versioned>(json).map_err(|error| damaged(&error))?.version {
+        VERSION => Ok(serde_json::from_str::<Stored>(json).map_err(|error| damaged(&error))?.findings),
+        0 => Err(damaged(&"its version is 0")),
+        version => Err(BaselineError::Newer { path: path.into(), version }),
     }
+}
 
-    fn entry(&self, context: &Context, finding: &Finding) -> Entry {
-        // Other kinds of file lie where a cache or `init` put them, which differs between machines.
-        let file = context.sources.get(finding.diagnostic.label.span.file);
-        let own = file.as_ref().filter(|file| file.id.kind() == Some(FileKind::Config));
-        let path = own.map_or(finding.directory(), |file| &file.path);
-        Entry {
-            file: paths::portable(&paths::relative(&*context.world, &paths::parent(&self.path), path)),
-            rule: finding.diagnostic.rule.name.to_owned(),
-            fingerprint: finding.fingerprint.clone(),
-        }
-    }
+/// One for the user's file. Other kinds of file lie where a cache or `init` put them, which differs between
+/// machines, so a finding in one has an entry for each module that it was found in.
+fn entries<File>(
+    context: &Context,
+    finding: &Finding,
+    file: impl Fn(&Path) -> File,
+) -> impl Iterator<Item = Entry<File>> {
+    let source = context.sources.get(finding.diagnostic.label.span.file);
+    let files = match source.filter(|source| source.id.kind() == Some(FileKind::Config)) {
+        Some(own) => vec![file(&own.path)],
+        None => finding.found_in.iter().map(|(directory, _)| file(directory)).collect(),
+    };
+    files.into_iter().map(|file| Entry {
+        file,
+        rule: finding.diagnostic.rule.name.to_owned(),
+        fingerprint: finding.fingerprint.clone(),
+    })
 }

@@ -1,13 +1,11 @@
-//! One finding for each cause, in a stable order, each with a name that survives moved lines.
+//! One finding for each cause, in a stable order.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use sha2::{Digest, Sha256};
-use tfvalues_source::{Diagnostic, FileKind, Severity};
+use tfvalues_source::Diagnostic;
 
-use super::Job;
+use super::{Job, fingerprints};
 use crate::context::Context;
 use crate::paths;
 use crate::report::Reporter;
@@ -73,24 +71,6 @@ pub(super) fn merge<'a>(
     findings.sort_by_cached_key(|Finding { diagnostic, .. }| {
         (reporter.place(diagnostic.label.span), diagnostic.rule.name, diagnostic.message.to_string())
     });
-    add_fingerprints(&reporter, &mut findings);
+    fingerprints::assign(reporter, &mut findings);
     findings
-}
-
-/// The message is left out, so that better wording in a later version keeps a baseline valid.
-fn add_fingerprints(reporter: &Reporter<'_>, findings: &mut [Finding]) {
-    let mut seen: HashMap<_, usize> = HashMap::new();
-    for finding in findings {
-        let (diagnostic, span) = (&finding.diagnostic, finding.diagnostic.label.span);
-        let file = reporter.sources.get(span.file).filter(|_| span.file.kind() != Some(FileKind::Argument));
-        let code = file.map(|file| reporter.landmarks(&file, span)).unwrap_or_default();
-        let kind = if diagnostic.severity == Severity::Note { "note" } else { "fault" };
-        let content = format!("{}\n{kind}\n{code}", diagnostic.rule.name);
-        let holder = match span.file.kind() {
-            Some(FileKind::Config) => Ok(span.file),
-            _ => Err(finding.directory().to_owned()),
-        };
-        let occurrence = seen.entry((holder, content.clone())).and_modify(|count| *count += 1).or_default();
-        finding.fingerprint = hex::encode(&Sha256::digest(format!("{content}\n{occurrence}"))[..10]);
-    }
 }

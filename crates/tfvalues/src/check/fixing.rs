@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tfvalues_analysis::{EditedFile, Fixed};
 use tfvalues_host::Rewrite;
-use tfvalues_source::{Diagnostic, Safety, Severity, World};
+use tfvalues_source::{Diagnostic, Safety, Severity, Span, World};
 
 use super::{Checked, Checker, Job, MAX_FILE_BYTES, findings, ignores};
 use crate::error::Error;
@@ -74,13 +74,18 @@ impl Checker<'_> {
 
     /// Nobody expects an edit for a finding that they have silenced.
     fn is_reported(&self, job: &Job, finding: &Diagnostic, least: Severity) -> bool {
-        let Checker { context, setup, baseline, .. } = self;
-        let places = std::iter::once(&finding.label).chain(&finding.related);
-        let mut files = places.filter_map(|label| context.sources.get(label.span.file));
-        let alone = findings::merge(context, std::iter::once((job, finding.clone())));
-        setup.config.severity(finding).is_some_and(|severity| severity >= least)
-            && !files.any(|file| ignores::read(&file).0.iter().any(|ignore| ignore.hides(finding)))
-            && !alone.iter().any(|finding| baseline.holds(context, finding))
+        let Checker { context, baseline, .. } = self;
+        let is_ignored = |place: Span| {
+            let ignores = context.sources.get(place.file).map(|file| ignores::read(&file).0);
+            ignores.iter().flatten().any(|ignore| ignore.covers(finding.rule, place))
+        };
+        let is_accepted = |leveled: Diagnostic| {
+            let alone = || findings::merge(context, std::iter::once((job, leveled)));
+            !baseline.is_empty() && alone().iter().any(|alone| baseline.holds(context, alone))
+        };
+        self.leveled(finding.clone())
+            .is_some_and(|leveled| leveled.severity >= least && !is_accepted(leveled))
+            && !ignores::places(finding).any(is_ignored)
     }
 
     fn adopt(

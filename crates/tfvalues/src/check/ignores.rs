@@ -1,29 +1,27 @@
 //! `# tfvalues-ignore: RULE reason`, in HCL and YAML alike.
 
 use std::ops::Range;
-use std::path::Path;
-use std::sync::Arc;
 
-use tfvalues_source::{Diagnostic, FileKind, Rule, SourceFile, Sources, Span, World};
+use tfvalues_source::{Diagnostic, Rule, SourceFile, Span};
 
-use super::MAX_FILE_BYTES;
 use crate::rules::{self, INVALID_IGNORE, UNUSED_IGNORE};
 
-const MARKER: &str = "tfvalues-ignore:";
+pub const MARKER: &str = "tfvalues-ignore:";
 
 /// One rule that one comment names.
 pub struct Ignore {
     rule: &'static Rule,
-    name: Span,
-    /// The lines that it covers.
-    scope: Span,
+    pub name: Span,
+    /// The lines that it covers, unless no code follows it.
+    scope: Option<Range<usize>>,
 }
 
 impl Ignore {
-    /// Whether any place that the finding shows starts in this comment's lines.
-    pub fn hides(&self, finding: &Diagnostic) -> bool {
-        let mut places = std::iter::once(&finding.label).chain(&finding.related);
-        finding.rule.name == self.rule.name && places.any(|label| self.scope.contains(label.span.part(0..0)))
+    /// Whether a place in this comment's file starts in its lines, for a finding of that rule.
+    pub fn covers(&self, rule: &Rule, place: Span) -> bool {
+        let start = place.range().start;
+        self.scope.as_ref().is_some_and(|scope| scope.start <= start && start <= scope.end)
+            && rule.name == self.rule.name
     }
 
     pub fn unused(&self) -> Diagnostic {
@@ -33,12 +31,9 @@ impl Ignore {
     }
 }
 
-/// The file at `path`, if it is the user's own and may hold a comment.
-pub fn file_with_comments(world: &dyn World, sources: &Sources, path: &Path) -> Option<Arc<SourceFile>> {
-    let is_installed = path.iter().any(|part| part == ".terraform");
-    let bytes = world.read(path, MAX_FILE_BYTES).ok().filter(|_| !is_installed)?;
-    let text = String::from_utf8_lossy(&bytes);
-    text.contains(MARKER).then(|| sources.add(path, FileKind::Config, &*text))
+/// Each place that a finding shows. A comment at any of them hides it.
+pub fn places(finding: &Diagnostic) -> impl Iterator<Item = Span> {
+    std::iter::once(&finding.label).chain(&finding.related).map(|label| label.span)
 }
 
 /// The file's comments, and a finding for each name in them that is no rule's.
@@ -51,11 +46,11 @@ pub fn read(file: &SourceFile) -> (Vec<Ignore>, Vec<Diagnostic>) {
     for (number, line) in lines.iter().enumerate() {
         let Some((code, names)) = comment_in(line) else { continue };
         let first = if code.trim_matches([' ', '\t', '\u{feff}']).is_empty() { number + 1 } else { number };
-        let scope = Span::new(file.id, item_at(&lines[first..]));
+        let scope = item_at(&lines[first..]);
         for (name, range) in names {
             let span = Span::new(file.id, range);
             match rules::named(name) {
-                Ok(rule) => ignores.push(Ignore { rule, name: span, scope }),
+                Ok(rule) => ignores.push(Ignore { rule, name: span, scope: scope.clone() }),
                 Err(unknown) => {
                     let message = if name.is_empty() {
                         "this comment names no rule".into()
@@ -122,9 +117,9 @@ fn comment_in<'a>(line: &Line<'a>) -> Option<(&'a str, Names<'a>)> {
 }
 
 /// The first line of code with all that belongs to it: deeper lines, heredocs, and a YAML key's list.
-fn item_at(lines: &[Line<'_>]) -> Range<usize> {
+fn item_at(lines: &[Line<'_>]) -> Option<Range<usize>> {
     let mut code = lines.iter().filter(|line| line.is_code());
-    let Some(head) = code.next() else { return 0..0 };
+    let head = code.next()?;
     let (mut last, mut heredoc) = (head, head.heredoc_word());
     for line in code {
         let is_its_list = line.indent() == head.indent() && line.is_list_item() && !head.is_list_item();
@@ -135,18 +130,21 @@ fn item_at(lines: &[Line<'_>]) -> Range<usize> {
         };
         last = line;
     }
-    head.start..last.start + last.text.trim_end().len()
+    Some(head.start..last.start + last.text.trim_end().len())
 }
 
 #[cfg(test)]
 mod tests {
+    use tfvalues_source::{FileKind, Sources};
+
     use super::*;
 
     /// `@` stands for a comment.
     fn covered(text: &str) -> Vec<String> {
         let comment = "# tfvalues-ignore: unused-ignore because";
         let file = Sources::new().add("a", FileKind::Config, text.replace('@', comment));
-        read(&file).0.iter().map(|ignore| file.slice(ignore.scope).replace(comment, "@")).collect()
+        let lines = |ignore: Ignore| file.text[ignore.scope.unwrap_or_default()].replace(comment, "@");
+        read(&file).0.into_iter().map(lines).collect()
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Checks any number of modules, and makes one outcome of their reports.
 
 mod baseline;
+mod comments;
 mod findings;
+mod fingerprints;
 mod fixing;
 mod ignores;
 mod jobs;

@@ -1,13 +1,11 @@
 //! The modules' reports after the settings, the ignore comments and the baseline have had their say.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use tfvalues_analysis::{Coverage, Status};
-use tfvalues_source::{Diagnostic, Severity, SourceFile, Sources, World};
+use tfvalues_source::{Diagnostic, Severity};
 
-use super::ignores::{self, Ignore};
+use super::comments::Comments;
 use super::{Checked, Checker, Finding, Job, findings};
 use crate::paths;
 use crate::rules::INTERNAL_ERROR;
@@ -58,14 +56,6 @@ impl Outcome {
     }
 }
 
-/// A file of the user's, with its ignore comments and the modules that read it.
-struct Commented<'a> {
-    file: Arc<SourceFile>,
-    readers: Vec<&'a Checked>,
-    ignores: Vec<Ignore>,
-    faults: Vec<Diagnostic>,
-}
-
 impl Checker<'_> {
     pub fn outcome(&self, modules: Vec<Checked>) -> Outcome {
         let identity = |path: &Path| paths::identity(&*self.context.world, path);
@@ -94,64 +84,21 @@ impl Checker<'_> {
 
     /// The findings that stand, and how many a comment hides.
     fn findings(&self, modules: &[Checked]) -> (Vec<Finding>, usize) {
-        let found =
-            || modules.iter().flat_map(|module| module.report.findings.iter().map(|it| (&module.job, it)));
-        let commented = commented_files(&self.world, &self.context.sources, modules);
-        let ignores: Vec<&Ignore> = commented.iter().flat_map(|file| &file.ignores).collect();
-        let (ignored, standing): (Vec<_>, Vec<_>) =
-            found().partition(|(_, finding)| ignores.iter().any(|ignore| ignore.hides(finding)));
-        let about_comments = commented.iter().flat_map(|file| self.comment_faults(file, &ignored));
-        let standing =
-            standing.into_iter().map(|(job, finding)| (job, finding.clone())).chain(about_comments);
-        let leveled = standing.filter_map(|(job, finding)| {
-            let severity = if finding.rule == &INTERNAL_ERROR {
-                finding.severity
-            } else {
-                self.setup.config.severity(&finding)?
-            };
-            Some((job, Diagnostic { severity, ..finding }))
-        });
-        let ignored =
-            findings::merge(self.context, ignored.iter().map(|(job, finding)| (*job, (*finding).clone())));
-        (findings::merge(self.context, leveled), ignored.len())
-    }
-
-    fn comment_faults<'a>(
-        &self,
-        commented: &Commented<'a>,
-        ignored: &[(&Job, &Diagnostic)],
-    ) -> Vec<(&'a Job, Diagnostic)> {
-        let Some(reader) = commented.readers.first() else { return Vec::new() };
-        let is_sure = self.scope.covers(&paths::identity(&*self.context.world, &commented.file.path))
-            && self.setup.chosen_environment().is_none()
-            && commented.readers.iter().all(|reader| saw_everything(reader));
-        let unused = commented
-            .ignores
+        let mut comments = Comments::read(self, modules);
+        let found = modules
             .iter()
-            .filter(|ignore| !ignored.iter().any(|(_, finding)| ignore.hides(finding)));
-        let unused = unused
-            .map(|ignore| if is_sure { ignore.unused() } else { ignore.unused().at_most(Severity::Note) });
-        commented.faults.iter().cloned().chain(unused).map(|fault| (&reader.job, fault)).collect()
+            .flat_map(|module| module.report.findings.iter().map(|finding| (&module.job, finding.clone())));
+        let (ignored, standing): (Vec<_>, Vec<_>) = found.partition(|(_, finding)| comments.hide(finding));
+        let standing = standing.into_iter().chain(comments.faults());
+        let leveled = standing.filter_map(|(job, finding)| Some((job, self.leveled(finding)?)));
+        (findings::merge(self.context, leveled), findings::merge(self.context, ignored.into_iter()).len())
     }
-}
 
-/// An error stops the way of the value that it is about, and may keep later findings from arising.
-fn saw_everything(module: &Checked) -> bool {
-    let report = &module.report;
-    report.releases.iter().chain(&report.manifests).all(|release| release.status == Status::Checked)
-        && report.findings.iter().all(|finding| finding.severity < Severity::Error)
-}
-
-/// Each file is read again through `world`, so that it is the version that the reports are about.
-fn commented_files<'a>(world: &dyn World, sources: &Sources, modules: &'a [Checked]) -> Vec<Commented<'a>> {
-    let mut readers: BTreeMap<&Path, Vec<&Checked>> = BTreeMap::new();
-    for module in modules {
-        module.report.files.iter().for_each(|path| readers.entry(path).or_default().push(module));
+    /// The finding at the level that the settings give it, unless they switch it off. A bug of ours always shows.
+    pub(super) fn leveled(&self, finding: Diagnostic) -> Option<Diagnostic> {
+        if finding.rule == &INTERNAL_ERROR {
+            return Some(finding);
+        }
+        Some(Diagnostic { severity: self.setup.config.severity(&finding)?, ..finding })
     }
-    let commented = |(path, readers)| {
-        let file = ignores::file_with_comments(world, sources, path)?;
-        let (ignores, faults) = ignores::read(&file);
-        Some(Commented { file, readers, ignores, faults })
-    };
-    readers.into_iter().filter_map(commented).collect()
 }

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfvalues_terraform::is_configuration_file;
-use tfvalues_vars::Argument;
 
 use super::jobs::in_parallel;
 use super::{Checked, Checker, Job, scope};
 use crate::config::Environment;
 use crate::error::Error;
-use crate::{panics, paths};
+use crate::{panics, paths, setup};
 
 /// What is known of a module before anything is evaluated. Paths but the first are identities.
 struct Outline {
@@ -56,6 +55,15 @@ impl Checker<'_> {
         checked.retain(|module| files.iter().any(|file| module.uses(file)));
         checked.extend(self.run(&self.session, self.jobs(sure.into_iter())?));
         checked.extend(self.run(&self.session, self.jobs_for_var_files(&checked)?));
+        if let Some(Environment { name, root, .. }) = self.setup.chosen_environment()
+            && checked.is_empty()
+            && files.is_empty()
+        {
+            let root = root.display();
+            return Err(Error::Usage(format!(
+                "the environment `{name}` is for `{root}`, which is none of these modules"
+            )));
+        }
         checked.sort_by(|a, b| a.job.target.directory.cmp(&b.job.target.directory));
         Ok(checked)
     }
@@ -113,8 +121,7 @@ impl Checker<'_> {
     /// A given tfvars file that nothing loads is meant as a `-var-file` of the module beside it.
     fn jobs_for_var_files(&self, checked: &[Checked]) -> Result<Vec<Job>, Error> {
         let world = &*self.context.world;
-        let is_var_file =
-            |file: &Path| [".tfvars", ".tfvars.json"].iter().any(|end| file.to_string_lossy().ends_with(end));
+        let is_var_file = |file: &Path| scope::is_var_file(&file.to_string_lossy());
         let is_used = |file: &Path| checked.iter().any(|module| module.uses(&paths::identity(world, file)));
         let mut jobs = Vec::new();
         for file in self.scope.files.iter().filter(|file| is_var_file(file) && !is_used(file)) {
@@ -122,7 +129,7 @@ impl Checker<'_> {
                 scope::module_near(world, file).filter(|module| !self.setup.config.excludes(world, module));
             let Some(module) = module else { continue };
             let mut target = self.setup.target(self.context, &module, None)?;
-            target.inputs.arguments.insert(0, Argument::VarFile(file.clone()));
+            target.inputs.arguments.insert(0, setup::var_file(world, &module, file));
             jobs.push(Job {
                 target,
                 environment: Some(paths::portable(file)),

@@ -114,7 +114,7 @@ fn check(args: &Args, context: &Context, setup: &Setup) -> Result<Status, Error>
             "a plan or state belongs to one root module; give that folder alone".into(),
         ));
     }
-    let mut baseline = args.baseline(context, setup)?;
+    let baseline = args.baseline(context, setup)?;
     let mut checker = Checker::new(context, setup, &scope, &baseline);
     let modules = checker.check()?;
     if args.diff {
@@ -122,9 +122,9 @@ fn check(args: &Args, context: &Context, setup: &Setup) -> Result<Status, Error>
     }
     let mut outcome = args.outcome(&mut checker, modules)?;
     if args.write_baseline {
-        baseline.accept(context, &mut outcome);
-        baseline.write()?;
-        terminal::eprint(&format!("Wrote {}.\n", inert_line(&context.reporter().path(&baseline.path))));
+        let name = inert_line(&context.reporter().path(&baseline.path));
+        baseline.accept(context, &mut outcome)?;
+        terminal::eprint(&format!("Wrote {name}.\n"));
     }
     print(context, args.format, &outcome)?;
     Ok(args.status(&outcome))

@@ -64,7 +64,7 @@ pub enum Format {
 }
 
 pub fn run(Args { plan, flags }: Args, context: &Context) -> Result<Status, Error> {
-    flags.conclude(|| {
+    flags.conclude(context, || {
         let setup = flags.setup(context, InputFlags::default())?;
         let diff = flags.diff(context, &setup, flags.terraform.read_plan(context, &plan)?)?;
         let reporter = context.reporter();
@@ -109,13 +109,17 @@ impl DiffFlags {
     }
 
     /// The exit status of a run that gives its own status and whether anything changes.
-    pub fn conclude(&self, run: impl FnOnce() -> Result<(Status, bool), Error>) -> Result<Status, Error> {
+    pub fn conclude(
+        &self,
+        context: &Context,
+        run: impl FnOnce() -> Result<(Status, bool), Error>,
+    ) -> Result<Status, Error> {
         match run() {
             outcome if !self.detailed_exitcode => outcome.map(|(status, _)| status),
             Ok((Status::Clean, has_changes)) => Ok(if has_changes { HAS_CHANGES } else { Status::Clean }),
             Ok(_) => Ok(FAILED),
             Err(error) => {
-                terminal::print_error(&error.to_string());
+                context.print_error(&error);
                 Ok(FAILED)
             }
         }

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use tfvalues_data::{Node, json};
 use tfvalues_expr::{Dialect, Value};
-use tfvalues_source::{Cause, Diagnostic, FileKind, Reason, SECRET_MASK, Severity, Text, Unknown};
-use tfvalues_terraform::{Configuration, Evaluator, Loader, Options};
+use tfvalues_source::{
+    Cause, Diagnostic, FileKind, Reason, SECRET_MASK, Severity, Text, UNKNOWN_MASK, Unknown,
+};
+use tfvalues_terraform::{Configuration, Evaluator, Options};
 use tfvalues_vars::Given;
 
 use crate::commands::Status;
 use crate::context::Context;
 use crate::error::Error;
 use crate::flags::{Format, InputFlags, StateFlag};
+use crate::report::cause_name;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
@@ -47,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
     if !parsed.diagnostics.is_empty() {
         return Ok(report(context, &parsed.diagnostics));
     }
-    let configuration = Loader::new(context.world.clone(), context.sources.clone()).load(Path::new("."));
+    let configuration = context.load(Path::new("."));
     let given = Given { arguments: args.inputs.0, wrapper: None };
     let inputs = tfvalues_vars::resolve(&*context.world, &context.sources, &configuration, &given);
     let options = Options {
@@ -65,13 +68,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
             Ok(value)
         }
     });
-    let errors = configuration.diagnostics().iter().chain(&inputs.diagnostics);
-    let mut findings: Vec<_> =
-        errors.filter(|finding| finding.severity == Severity::Error).cloned().collect();
-    let others = evaluator.diagnostics().into_iter();
-    let unseen: Vec<_> =
-        others.filter(|other| findings.iter().all(|seen| seen.label.span != other.label.span)).collect();
-    findings.extend(unseen.into_iter().filter(|finding| finding.severity > Severity::Note));
+    let mut findings = findings(configuration.diagnostics().iter().chain(&inputs.diagnostics), &evaluator);
     match outcome {
         Ok(value) => {
             print(context, &value, args.format)?;
@@ -83,6 +80,16 @@ pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
             Ok(Status::Findings)
         }
     }
+}
+
+/// The errors in the module and its inputs, and the other faults that the evaluation met.
+fn findings<'a>(of_module: impl Iterator<Item = &'a Diagnostic>, evaluator: &Evaluator) -> Vec<Diagnostic> {
+    let errors: Vec<_> = of_module.filter(|finding| finding.severity == Severity::Error).cloned().collect();
+    let mut others = evaluator.diagnostics();
+    others.retain(|other| {
+        other.severity > Severity::Note && errors.iter().all(|seen| seen.label.span != other.label.span)
+    });
+    [errors, others].concat()
 }
 
 fn dialect(chosen: Option<Tool>, configuration: &Configuration) -> Dialect {
@@ -127,20 +134,18 @@ fn print(context: &Context, value: &Value, format: Format) -> Result<(), Error> 
 fn masked(node: &Node, show_sensitive: bool) -> Node {
     use tfvalues_data::Value::{List, Map, String, Unknown};
     let shown = |text: &Text| Text::from(&*text.shown(show_sensitive));
-    let hole = |unknown: &tfvalues_source::Unknown| shown(&Text::hole(unknown.clone(), node.mark.clone()));
     match &node.value {
         String(text) => Node::string(shown(text)),
         _ if node.mark.secret && !show_sensitive => Node::string(SECRET_MASK),
-        Unknown(unknown) => Node::string(hole(unknown)),
+        Unknown(_) => Node::string(UNKNOWN_MASK),
         List(items) => Node::new(
             List(items.iter().map(|item| masked(item, show_sensitive)).collect()),
             node.mark.clone(),
         ),
         Map(map) => {
             let entries = map.iter().map(|(key, member)| (shown(key), masked(member, show_sensitive)));
-            Node::map(
-                entries.chain(map.open.iter().map(|open| (hole(open), Node::string(hole(open))))).collect(),
-            )
+            let more = map.open.iter().map(|_| (UNKNOWN_MASK.into(), Node::string(UNKNOWN_MASK)));
+            Node::map(entries.chain(more).collect())
         }
         _ => node.clone(),
     }
@@ -153,6 +158,5 @@ fn explained(cause: &Cause) -> String {
         Reason::Module => "is not installed; run `terraform get`",
         _ => "is not something that tfvalues evaluates",
     };
-    let attribute = cause.attribute.as_ref().map(|attribute| format!(".{attribute}")).unwrap_or_default();
-    format!("{}{attribute} {why}", cause.subject)
+    format!("{} {why}", cause_name(cause))
 }

@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(Args { flags, inputs, arguments }: Args, context: &Context) -> Result<Status, Error> {
-    flags.conclude(|| {
+    flags.conclude(context, || {
         let setup = flags.setup(context, inputs)?;
         let inputs = setup.target(context, Path::new("."), setup.chosen_environment())?.inputs.arguments;
         let plan = make_plan(context, &flags, &Vec::from_iter(inputs.iter().map(spelt).chain(arguments)))?;

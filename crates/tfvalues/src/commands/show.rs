@@ -52,11 +52,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status, Error> {
 
     let reporter = context.reporter();
     match args.format {
-        Format::Json => terminal::print_json(&json!({
-            "version": 1,
-            "releases": Vec::from_iter(releases.iter().map(|release| reporter.values_json(release, args.manifests))),
-            "findings": Vec::from_iter(errors.iter().map(|error| reporter.json(error))),
-        }))?,
+        Format::Json => {
+            let releases = releases.iter().map(|release| reporter.values_json(release, args.manifests));
+            let findings = errors.iter().map(|error| reporter.json(error));
+            let (releases, findings) = (Vec::from_iter(releases), Vec::from_iter(findings));
+            terminal::print_json(&json!({"version": 1, "releases": releases, "findings": findings}))?;
+        }
         Format::Text => {
             let text = |release: &&ShownRelease| {
                 if args.manifests { reporter.manifests_text(release) } else { reporter.values_text(release) }

@@ -9,7 +9,7 @@ use tfvalues_helm::{Capabilities, Failure, Listing, Mode, Options, Rendering, me
 use tfvalues_source::{FileKind, Mark, Text};
 
 use crate::commands::Status;
-use crate::context::{Context, decoded, standard_input};
+use crate::context::{Context, decoded, input_name};
 use crate::error::Error;
 use crate::remote_chart::RemoteFlags;
 use crate::terminal;
@@ -164,17 +164,15 @@ impl ValueFlags {
 
 /// `--set-file` keeps every byte, a byte order mark too.
 fn read_verbatim(path: &Path, context: &Context) -> Result<Text, Error> {
-    let text = String::from_utf8(read_bytes(path, context)?).map_err(|_| Error::NotUtf8(path.to_owned()))?;
-    Ok(Text::of_file(&context.sources.add(path, FileKind::Config, text)))
-}
-
-fn read_bytes(path: &Path, context: &Context) -> Result<Vec<u8>, Error> {
-    if path == "-" { standard_input(MAX_VALUES_BYTES) } else { context.read(path, MAX_VALUES_BYTES) }
+    let (bytes, name) = (context.read_input(path, MAX_VALUES_BYTES)?, input_name(path));
+    let text = String::from_utf8(bytes).map_err(|_| Error::NotUtf8(name.to_owned()))?;
+    Ok(Text::of_file(&context.sources.add(name, FileKind::Config, text)))
 }
 
 fn read_values(path: &Path, context: &Context) -> Result<Map, Error> {
-    let refuse = |why: String| Error::Usage(format!("failed to parse {}: {why}", path.display()));
-    let file = context.sources.add(path, FileKind::Config, decoded(path, &read_bytes(path, context)?)?);
+    let (bytes, name) = (context.read_input(path, MAX_VALUES_BYTES)?, input_name(path));
+    let refuse = |why: String| Error::Usage(format!("failed to parse {}: {why}", name.display()));
+    let file = context.sources.add(name, FileKind::Config, decoded(name, &bytes)?);
     let document = yaml::decode(&Text::of_file(&file), Dialect::Helm);
     let root = document.map_err(|error| refuse(error.yaml_message().to_string()))?.root;
     match root.value {
@@ -186,10 +184,8 @@ fn read_values(path: &Path, context: &Context) -> Result<Map, Error> {
 
 fn print(rendering: &Rendering, flags: OutputFlags, context: &Context) -> Result<Status, Error> {
     for schema in &rendering.unchecked_schemas {
-        let warning =
-            format!("the values.schema.json of {} was not checked: {}", schema.chart, schema.reason);
-        let label = terminal::paint(terminal::YELLOW.bold(), "warning");
-        terminal::eprint(&format!("{label}: {}\n", terminal::inert(&warning)));
+        let (chart, reason) = (&schema.chart, &schema.reason);
+        terminal::print_warning(&format!("the values.schema.json of {chart} was not checked: {reason}"));
     }
     let mut failures = rendering.errors.iter().map(|error| &error.failure);
     if let Some(first) = failures.next() {

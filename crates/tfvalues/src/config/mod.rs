@@ -74,6 +74,10 @@ impl Config {
     fn read(context: &Context, path: &Path) -> Result<Config, Error> {
         let file = context.sources.add(path, FileKind::Config, context.read_text(path, MAX_BYTES)?);
         let parsed = tfvalues_hcl::parse_body(&Text::of_file(&file));
+        // A newer version's settings would only give misleading faults.
+        if let Some(fault) = reader::newer_version(&parsed.value) {
+            return Err(Error::Invalid(vec![fault]));
+        }
         if !parsed.diagnostics.is_empty() {
             return Err(Error::Invalid(parsed.diagnostics));
         }
@@ -98,10 +102,7 @@ impl Config {
     pub fn severity(&self, finding: &Diagnostic) -> Option<Severity> {
         let Some(level) = self.levels.get(finding.rule.name) else { return Some(finding.severity) };
         // What was lowered because it rests on a guess is never raised again.
-        level.map(
-            |level| {
-                if finding.severity < finding.rule.severity { level.min(finding.severity) } else { level }
-            },
-        )
+        let is_lowered = finding.severity < finding.rule.severity;
+        level.map(|level| if is_lowered { level.min(finding.severity) } else { level })
     }
 }

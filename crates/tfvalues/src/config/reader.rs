@@ -11,7 +11,7 @@ use super::{Config, Environment};
 use crate::flags::ClusterFlags;
 use crate::rules::{self, INVALID_SETTING};
 
-const VERSION: &str = "1";
+const VERSION: u64 = 1;
 const TOP_SETTINGS: &[&str] = &["version", "chart_mirrors", "use_charts", "exclude", "rules"];
 const ENVIRONMENT_SETTINGS: &[&str] = &["root", "var_files", "terragrunt_json"];
 const CLUSTER_SETTINGS: &[&str] = &["kube_version", "api_versions", "crds"];
@@ -23,9 +23,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(world: &dyn World, directory: PathBuf, body: &Body) -> Result<Config, Vec<Diagnostic>> {
-    // Another version's settings would only give misleading faults.
-    check_version(body).map_err(|fault| vec![*fault])?;
-    let mut reader = Reader { world, directory, faults: Vec::new() };
+    let mut reader = Reader { world, directory, faults: Vec::from_iter(wrong_version(body)) };
     let config = reader.config(body);
     reader.faults.sort_by_key(|fault| fault.label.span);
     if reader.faults.is_empty() { Ok(config) } else { Err(reader.faults) }
@@ -35,15 +33,27 @@ fn fault(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(&INVALID_SETTING, message.into()).at(span, "")
 }
 
-fn check_version(body: &Body) -> Result<(), Box<Diagnostic>> {
-    let fault = match body.attribute("version").map(|version| &*version.value) {
-        Some(Expr { kind: ExprKind::Number(number), .. }) if &**number == VERSION => return Ok(()),
-        Some(other) => fault(other.span, "this tfvalues cannot read that version of the settings")
-            .help(format!("write `version = {VERSION}`, or upgrade tfvalues")),
-        None => fault(body.span.part(0..0), "the settings have no `version`")
-            .help(format!("add `version = {VERSION}` at the top")),
+fn number(value: &Expr) -> Option<u64> {
+    match &value.kind {
+        ExprKind::Number(number) => number.parse().ok(),
+        _ => None,
+    }
+}
+
+pub(super) fn newer_version(body: &Body) -> Option<Diagnostic> {
+    let value = &body.attribute("version")?.value;
+    number(value).filter(|version| *version > VERSION)?;
+    let help = format!("upgrade tfvalues; this one reads `version = {VERSION}`");
+    Some(fault(value.span, "these settings are for a newer tfvalues").help(help))
+}
+
+fn wrong_version(body: &Body) -> Option<Diagnostic> {
+    let Some(Attribute { value, .. }) = body.attribute("version") else {
+        let missing = fault(body.span.part(0..0), "the settings have no `version`");
+        return Some(missing.help(format!("add `version = {VERSION}` at the top")));
     };
-    Err(fault.into())
+    let wrong = fault(value.span, "this is no version of the settings");
+    (number(value) != Some(VERSION)).then(|| wrong.help(format!("write `version = {VERSION}`")))
 }
 
 impl Reader<'_> {

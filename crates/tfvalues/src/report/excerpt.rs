@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tfvalues_source::{SourceFile, Span};
+use tfvalues_source::SourceFile;
 
 use super::Reporter;
 use crate::terminal::inert_char;
@@ -33,21 +33,8 @@ impl Reporter<'_> {
         Excerpt { original, start: lines.start, text, first_line: file.position(lines.start).0 }
     }
 
-    /// What tells a place from others whatever its line number: the unindented line that it stands
-    /// under, and its own line. Spacing and the lengths of secrets are left out.
-    pub fn landmarks(&self, file: &SourceFile, span: Span) -> String {
-        let own = lines_around(&file.text, span.part(0..0).range());
-        let mut above =
-            file.text.get(..own.end).unwrap_or_default().rmatch_indices('\n').map(|(at, _)| at + 1);
-        let opens_item = |start: &usize| file.text[*start..].starts_with(|c: char| c.is_alphabetic());
-        let top = above.find(opens_item).unwrap_or_default();
-        let lines = [lines_around(&file.text, top..top), own];
-        let text = lines.map(|line| self.masked(file, line)).join(":");
-        text.chars().filter(|c| !c.is_whitespace() && *c != '*').collect()
-    }
-
     /// A part of a file, with a star for each character of a secret but its line breaks.
-    pub(super) fn masked(&self, file: &SourceFile, range: Range<usize>) -> String {
+    pub fn masked(&self, file: &SourceFile, range: Range<usize>) -> String {
         let hidden = if self.show_sensitive { Vec::new() } else { self.sources.hidden(file.id) };
         let (mut hidden, mut hidden_until) = (hidden.into_iter().peekable(), 0);
         let mask = |(at, c): (usize, char)| {

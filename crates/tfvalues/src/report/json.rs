@@ -11,7 +11,11 @@ use crate::check::{Finding, Job, Outcome};
 
 impl Reporter<'_> {
     pub fn outcome_json(&self, outcome: &Outcome) -> Value {
-        let module = |directory: &Path, environment: &Option<String>| json!({"module": self.path(directory), "environment": environment});
+        let module = |directory: &Path, environment: &Option<String>| {
+            let directory = self.path(directory);
+            json!({"module": directory, "environment": environment})
+        };
+        let job = |job: &Job| module(&job.target.directory, &job.environment);
         let finding = |finding: &Finding| {
             let mut json = self.json(&finding.diagnostic);
             json["found_in"] =
@@ -19,9 +23,9 @@ impl Reporter<'_> {
             json["fingerprint"] = finding.fingerprint.as_str().into();
             json
         };
-        let release = |(job, release): (&Job, &Coverage)| {
+        let release = |(found_in, release): (&Job, &Coverage)| {
             let mut json = self.release_json(release);
-            json["found_in"] = module(&job.target.directory, &job.environment);
+            json["found_in"] = job(found_in);
             json
         };
         json!({
@@ -29,7 +33,7 @@ impl Reporter<'_> {
             "findings": Value::from_iter(outcome.findings.iter().map(finding)),
             "releases": Value::from_iter(outcome.releases().map(release)),
             "manifests": Value::from_iter(outcome.manifests().map(release)),
-            "modules": Value::from_iter(outcome.modules.iter().map(|it| module(&it.job.target.directory, &it.job.environment))),
+            "modules": Value::from_iter(outcome.modules.iter().map(|checked| job(&checked.job))),
             "fixed": outcome.fixed,
             "ignored": outcome.ignored,
             "in_baseline": outcome.accepted.len(),
@@ -51,7 +55,10 @@ impl Reporter<'_> {
     }
 
     pub fn json(&self, finding: &Diagnostic) -> Value {
-        let related = |label: &Label| json!({"location": self.place(label.span), "message": self.shown(&label.message)});
+        let related = |Label { span, message }: &Label| {
+            let (location, message) = (self.place(*span), self.shown(message));
+            json!({"location": location, "message": message})
+        };
         let mut json = json!({
             "rule": finding.rule.name,
             "severity": finding.severity.name(),

@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use serde::Serialize;
-use tfvalues_source::{Sources, Span, Text, normalize};
+use tfvalues_source::{Cause, Sources, Span, Text, normalize};
 
 use crate::paths::portable;
 
@@ -75,6 +75,14 @@ impl Reporter<'_> {
 /// The text, cut to at most this many characters and an ellipsis.
 pub fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
     text.char_indices().nth(characters).map_or(text.into(), |(cut, _)| format!("{}…", &text[..cut]).into())
+}
+
+/// `aws_vpc.main.id`.
+pub fn cause_name(cause: &Cause) -> String {
+    match &cause.attribute {
+        Some(attribute) => format!("{}.{attribute}", cause.subject),
+        None => cause.subject.to_string(),
+    }
 }
 
 /// "a, b, c and 4 more".

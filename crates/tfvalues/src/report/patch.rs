@@ -19,20 +19,28 @@ fn style_of(tag: ChangeTag) -> Style {
     }
 }
 
+/// As `patch` counts them: a lone carriage return ends none.
+fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
 impl Reporter<'_> {
     /// A unified diff. It is coloured and inert `for_people`, and otherwise exact, as `patch` needs it.
     pub fn unified_diff(&self, before: &SourceFile, after: &SourceFile, for_people: bool) -> String {
-        let line = |style, text: &str| if for_people { paint(style, text.trim_end_matches('\r')) } else { text.to_owned() } + "\n";
+        let line = |style, text: &str| match for_people {
+            true => paint(style, text.trim_end_matches('\r')) + "\n",
+            false => format!("{text}\n"),
+        };
         let [old, new] = [before, after].map(|file| self.masked(file, 0..file.text.len()));
-        let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let [old, new] = [&old, &new].map(|text| lines(text));
         let path = inert_line(&self.path(&before.path));
         // The tab tells `patch` where a name with spaces ends.
         let end = if path.contains(' ') { "\t" } else { "" };
         let mut patch =
             line(BOLD, &format!("--- a/{path}{end}")) + &line(BOLD, &format!("+++ b/{path}{end}"));
         // Past the deadline a diff is longer than it could be, but still right.
-        let diff =
-            TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*before.text, &*after.text);
+        let (from, to) = (lines(&before.text), lines(&after.text));
+        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&from, &to);
         for hunk in diff.unified_diff().context_radius(self.context_lines(before)).iter_hunks() {
             patch += &line(CYAN, &hunk.header().to_string());
             for change in hunk.iter_changes() {
@@ -42,7 +50,7 @@ impl Reporter<'_> {
                     style_of(change.tag()),
                     &format!("{}{}", change.tag(), shown.trim_end_matches('\n')),
                 );
-                if change.missing_newline() {
+                if !shown.ends_with('\n') {
                     patch += "\\ No newline at end of file\n";
                 }
             }

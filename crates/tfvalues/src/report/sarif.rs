@@ -16,9 +16,11 @@ impl Reporter<'_> {
         let rules: BTreeMap<&str, &Rule> =
             outcome.shown().map(|finding| (finding.diagnostic.rule.name, finding.diagnostic.rule)).collect();
         let gaps = outcome.incomplete().map(|(job, release)| {
-            let (name, reason) = (self.release_name(outcome, job, release), release.reason().unwrap_or_default());
-            json!({"level": "note", "message": message(&format!("{name} is {}: {reason}", release.status.name()))})
+            let (name, status) = (self.release_name(outcome, job, release), release.status.name());
+            format!("{name} is {status}: {}", release.reason().unwrap_or_default())
         });
+        let notes = gaps.chain(outcome.obstacles.iter().cloned());
+        let notes = notes.map(|text| json!({"level": "note", "message": message(&text)}));
         json!({
             "version": "2.1.0",
             "runs": [{
@@ -29,7 +31,7 @@ impl Reporter<'_> {
                 }},
                 "invocations": [{
                     "executionSuccessful": !outcome.has_crashed(),
-                    "toolExecutionNotifications": Value::from_iter(gaps),
+                    "toolExecutionNotifications": Value::from_iter(notes),
                 }],
                 "columnKind": "unicodeCodePoints",
                 "results": Value::from_iter(outcome.shown().map(|finding| self.result(finding))),

@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 use tfvalues_analysis::{Object, ShownRelease, Status};
 use tfvalues_data::{Map, Node, Value, json, yaml};
-use tfvalues_source::{Cause, KeyPath, Mark, SECRET_MASK, UNKNOWN_MASK, Unknown};
+use tfvalues_source::{KeyPath, Mark, SECRET_MASK, UNKNOWN_MASK, Unknown};
 
-use super::{Reporter, shortened, some_of};
+use super::{Reporter, cause_name, shortened, some_of};
 use crate::terminal::{BOLD, DIM, YELLOW, inert, inert_line, paint};
 
 /// Longer keys and values are not lined up with the others.
@@ -69,8 +69,12 @@ impl Reporter<'_> {
             leaves.iter().filter(|(_, node)| test(node)).map(|(path, _)| path.to_string()).collect()
         };
         let origin = |(path, node): &(KeyPath, &Node)| {
-            let causes = node.own_unknown().as_ref().map(causes).unwrap_or_default();
-            json!({"path": path.to_string(), "location": self.place(node.mark.origin.blame()), "causes": causes, "guess": node.mark.guess})
+            json!({
+                "path": path.to_string(),
+                "location": self.place(node.mark.origin.blame()),
+                "causes": node.own_unknown().as_ref().map(causes).unwrap_or_default(),
+                "guess": node.mark.guess,
+            })
         };
         let mut json = self.release_json(&release.coverage);
         json["values"] = json::to_serde(&self.printable(&release.values));
@@ -78,7 +82,10 @@ impl Reporter<'_> {
         json["sensitive"] = paths_where(&|node| self.hides(node));
         json["origins"] = leaves.iter().map(origin).collect();
         if with_manifests {
-            let manifest = |it: &Object| json!({"template": &*it.template, "object": json::to_serde(&self.printable(&it.node))});
+            let manifest = |object: &Object| {
+                let printable = json::to_serde(&self.printable(&object.node));
+                json!({"template": &*object.template, "object": printable})
+            };
             json["manifests"] = release.objects.iter().map(manifest).collect();
         }
         json
@@ -153,9 +160,5 @@ impl Reporter<'_> {
 }
 
 fn causes(unknown: &Unknown) -> Vec<String> {
-    let name = |cause: &Cause| match &cause.attribute {
-        Some(attribute) => format!("{}.{attribute}", cause.subject),
-        None => cause.subject.to_string(),
-    };
-    unknown.causes().iter().map(name).collect()
+    unknown.causes().iter().map(cause_name).collect()
 }

@@ -129,3 +129,32 @@ fn the_summary_groups_what_was_not_checked_by_what_would_unlock_it() {
         .file("f/main.tf", release_with(1, "count = 0") + PROVIDER);
     insta::assert_snapshot!(project.run(&["check", "--offline"]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_of_shared_files_is_checked_where_they_are_linked() {
+    let project = with_chart()
+        .file("shared/release.tf", root(1, "local.values"))
+        .file("prod/values.tf", format!("locals {{\n  values = {SOUND}\n}}\n"));
+    std::os::unix::fs::symlink("../shared/release.tf", project.path("prod/release.tf")).unwrap();
+    assert_eq!(modules(&project, &[]), ["prod"]);
+    assert_eq!(modules(&project, &["shared/release.tf"]), ["prod"]);
+    assert_eq!(modules(&project, &["shared"]), ["shared"]);
+    assert_eq!(modules(&project.file("shared/terraform.tfvars", ""), &[]), ["prod", "shared"]);
+}
+
+#[test]
+fn new_settings_or_a_new_baseline_select_every_module() {
+    let project = repository()
+        .file(".tfvalues.hcl", "version = 1\n")
+        .file(".tfvalues-baseline.json", r#"{"version": 1, "findings": []}"#);
+    for file in [".tfvalues.hcl", ".tfvalues-baseline.json"] {
+        assert_eq!(modules(&project, &[file]), modules(&project, &[]));
+    }
+}
+
+#[test]
+fn a_flag_that_is_given_again_takes_its_last_value() {
+    let run = check(&with_chart().file("main.tf", root(0, MISSPELT)), &["--offline", "--format", "concise"]);
+    assert!(run.stdout.starts_with("main.tf:4:"), "{run}");
+}

@@ -1,8 +1,8 @@
 //! `.tfvalues.hcl`, ignore comments and the baseline.
 
-use std::fs;
-
-use crate::fixtures::{MISSPELT, PROVIDER, SOUND, check, findings, modules, release_with, root, with_chart};
+use crate::fixtures::{
+    MISSPELT, PROVIDER, SOUND, check, findings, modules, release, release_with, root, with_chart,
+};
 use crate::project::Project;
 
 const NONE: [&str; 0] = [];
@@ -112,7 +112,7 @@ fn writing_a_baseline_for_one_module_keeps_the_others() {
     check(&project, &["--write-baseline"]);
     let project = project.file("a/main.tf", root(1, SOUND));
     check(&project, &["-chdir=a", "--write-baseline"]);
-    let baseline = fs::read_to_string(project.path(".tfvalues-baseline.json")).unwrap();
+    let baseline = project.text(".tfvalues-baseline.json");
     assert!(baseline.contains("b/main.tf") && !baseline.contains("a/main.tf"), "{baseline}");
 }
 
@@ -123,7 +123,7 @@ fn a_baseline_does_not_depend_on_a_secret() {
             format!("{{ security = {{ runasuser = 1 }}, annotations = {{ a = sensitive(\"{secret}\") }} }}");
         let project = with_chart().file("main.tf", root(0, &values));
         check(&project, &["--write-baseline", "--show-sensitive"]);
-        fs::read_to_string(project.path(".tfvalues-baseline.json")).unwrap()
+        project.text(".tfvalues-baseline.json")
     };
     assert!(baseline("a").contains("unknown-field"));
     assert_eq!(baseline("a"), baseline("hunter2"));
@@ -134,4 +134,82 @@ fn a_baseline_of_another_version_is_refused() {
     let run =
         check(&with_variable().file(".tfvalues-baseline.json", r#"{"version": 2, "findings": {}}"#), &[]);
     assert!(run.status == Some(2) && run.stderr.contains("its version is 2"), "{run}");
+}
+
+#[test]
+fn a_damaged_baseline_is_refused_and_not_overwritten() {
+    let conflict = "<<<<<<< HEAD\n";
+    let project = with_variable().file(".tfvalues-baseline.json", conflict);
+    let run = check(&project, &["--write-baseline"]);
+    assert!(
+        run.status == Some(2) && run.stderr.contains("is not a baseline: expected value at line 1"),
+        "{run}"
+    );
+    assert_eq!(project.text(".tfvalues-baseline.json"), conflict);
+}
+
+#[test]
+fn a_finding_in_a_chart_is_accepted_for_each_root_that_has_it() {
+    let project = with_chart()
+        .file("chart/templates/map.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: []\n")
+        .file("a/main.tf", root(1, SOUND))
+        .file("b/main.tf", root(1, SOUND));
+    assert_eq!(check(&project, &["b"]).status, Some(1));
+    check(&project, &["--write-baseline"]);
+    for path in [".", "a", "b"] {
+        assert_eq!(findings(&project, &[path]), NONE, "{path}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn comments_and_baselines_hold_through_every_link_to_a_file() {
+    let project = with_chart().file("shared/main.tf", root(1, "var.values"));
+    let project = [("a", SOUND), ("b", MISSPELT)].into_iter().fold(project, |project, (name, values)| {
+        let project = project
+            .file(&format!("{name}/inputs.tf"), format!("variable \"values\" {{ default = {values} }}\n"));
+        std::os::unix::fs::symlink("../shared/main.tf", project.path(name).join("main.tf")).unwrap();
+        project
+    });
+    let project = project
+        .file("shared/main.tf", "# tfvalues-ignore: unknown-field\n".to_owned() + &root(1, "var.values"));
+    assert_eq!(findings(&project, &[]), NONE);
+
+    let project = project.file("shared/main.tf", root(1, MISSPELT));
+    check(&project, &["--write-baseline"]);
+    assert_eq!((findings(&project, &["a"]).len(), findings(&project, &["b"]).len()), (0, 0));
+}
+
+#[test]
+fn a_comment_in_a_reusable_module_may_be_for_a_callers_values() {
+    let module = "# tfvalues-ignore: unknown-field\n".to_owned()
+        + &release(0, "var.values")
+        + "variable \"values\" { default = {} }\n";
+    assert_eq!(findings(&with_chart().file("main.tf", &module), &[]), ["main.tf:1 note unused-ignore"]);
+    let root = with_chart().file("main.tf", module + PROVIDER);
+    assert_eq!(findings(&root, &[]), ["main.tf:1 warning unused-ignore"]);
+}
+
+#[test]
+fn an_environments_file_is_not_taken_for_one_of_that_name_in_its_root() {
+    let settings =
+        "version = 1\nenvironment \"prod\" {\n  root = \"app\"\n  var_files = [\"prod.tfvars\"]\n}\n";
+    let project = with_variable()
+        .file(".tfvalues.hcl", settings)
+        .file("prod.tfvars", format!("values = {MISSPELT}\n"))
+        .file("app/prod.tfvars", format!("values = {SOUND}\n"));
+    assert_eq!(findings(&project, &[]), ["prod.tfvars:1 warning unknown-field"]);
+}
+
+#[test]
+fn no_environment_is_passed_over_in_silence() {
+    let environment = |name, root| format!("environment \"{name}\" {{\n  root = \"{root}\"\n}}\n");
+    let settings =
+        format!("version = 1\n{}{}", environment("hidden", ".live"), environment("astray", "chart"));
+    let project = with_variable().file(".tfvalues.hcl", settings).file(".live/main.tf", root(1, SOUND));
+    assert_eq!(modules(&project, &[]), ["hidden", "app"]);
+    let obstacle = "the environment `astray` was not checked: its root, `chart`, has no .tf files";
+    assert_eq!(check(&project, &[]).json()["obstacles"][0], obstacle);
+    let elsewhere = check(&project, &["app", "--environment", "hidden"]);
+    assert!(elsewhere.status == Some(2) && elsewhere.stderr.contains("none of these modules"), "{elsewhere}");
 }

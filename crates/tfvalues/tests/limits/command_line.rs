@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use crate::project::Project;
-use crate::{assert_refused, capped};
+use crate::{assert_refused, capped, capped_with};
 
 /// A module beside a sparse file, which takes no room on disk.
 fn with_huge(name: &str) -> Project {
@@ -14,12 +14,28 @@ fn with_huge(name: &str) -> Project {
 
 #[test]
 fn huge_files_are_refused_unread() {
-    const CAUSE: &str = "larger than the limit";
-    assert_refused(&with_huge(".tfvalues.hcl"), &["check"], CAUSE);
-    assert_refused(&with_huge(".tfvalues-baseline.json"), &["check"], CAUSE);
-    assert_refused(&with_huge("a.json"), &["check", "--terragrunt-json", "a.json"], CAUSE);
-    assert_refused(&with_huge("a.json"), &["check", "--state", "a.json"], CAUSE);
-    assert_refused(&with_huge("a.yaml"), &["check", "--crds", "a.yaml"], CAUSE);
+    assert_refused(&with_huge(".tfvalues.hcl"), &["check"], "the limit of 1 MiB");
+    assert_refused(&with_huge(".tfvalues-baseline.json"), &["check"], "the limit of 64 MiB");
+    assert_refused(&with_huge("a.json"), &["check", "--terragrunt-json", "a.json"], "the limit of 16 MiB");
+    assert_refused(&with_huge("a.json"), &["check", "--state", "a.json"], "the limit of 512 MiB");
+    assert_refused(&with_huge("a.yaml"), &["check", "--crds", "a.yaml"], "the limit of 64 MiB");
+}
+
+#[test]
+fn huge_standard_input_is_refused() {
+    let project = with_huge("a.yaml");
+    let input = File::open(project.path("a.yaml")).unwrap();
+    let run = capped_with(&project, &["template", ".", "-f", "-"], |shell| shell.stdin(input));
+    assert!(run.stderr.contains("standard input: it is larger than the limit of 16 MiB"), "{run}");
+}
+
+#[test]
+fn many_findings_on_one_long_line() {
+    let members = (0..2_000).map(|number| format!("\"unknown_{number}\": \"{}\"", "x".repeat(100)));
+    let inputs = format!("{{{}}}", Vec::from_iter(members).join(","));
+    let project = Project::new().file("main.tf", "").file("terraform.tfvars.json", inputs);
+    let run = capped(&project, &["check", "--write-baseline", "--format", "json"]);
+    assert_eq!(run.json()["in_baseline"], 2_000);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! One value on one line.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +10,7 @@ use tfvalues_terraform::{Configuration, Options};
 use tfvalues_vars::{Carrier, MAX_VAR_FILE_BYTES, Shell};
 
 use crate::commands::Status;
-use crate::context::Context;
+use crate::context::{Context, decoded, input_name};
 use crate::error::Error;
 use crate::flags::InputFlags;
 use crate::terminal;
@@ -157,23 +156,7 @@ fn from_inputs(
 }
 
 fn read(context: &Context, path: &Path) -> Result<Arc<SourceFile>, Error> {
-    let (path, kind, bytes) = match path.to_str() {
-        Some("-") => (Path::new("standard input"), FileKind::Argument, standard_input()?),
-        _ => (path, FileKind::Config, context.read(path, MAX_VAR_FILE_BYTES)?),
-    };
-    let text =
-        String::from_utf8(bytes).map_err(|_| Error::Usage(format!("{} is not UTF-8", path.display())))?;
-    Ok(context.sources.add(path, kind, text))
-}
-
-fn standard_input() -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let read = std::io::stdin().take(MAX_VAR_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|source| Error::Read { path: "standard input".into(), source })? > MAX_VAR_FILE_BYTES {
-        return Err(Error::Usage(format!(
-            "standard input is larger than the limit of {} MiB",
-            MAX_VAR_FILE_BYTES >> 20
-        )));
-    }
-    Ok(bytes)
+    let (bytes, name) = (context.read_input(path, MAX_VAR_FILE_BYTES)?, input_name(path));
+    let kind = if path == "-" { FileKind::Argument } else { FileKind::Config };
+    Ok(context.sources.add(name, kind, decoded(name, &bytes)?))
 }

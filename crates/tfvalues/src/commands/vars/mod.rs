@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfvalues_source::{Diagnostic, EntryKind, Severity};
-use tfvalues_terraform::{Configuration, Evaluator, Loader, Options};
+use tfvalues_terraform::{Configuration, Evaluator, Options};
 use tfvalues_vars::{Given, Inputs};
 
 use crate::commands::Status;
@@ -54,7 +54,7 @@ fn load(context: &Context, directory: &Path) -> Result<Arc<Configuration>, Error
     if context.world.kind(directory) != Some(EntryKind::Directory) {
         return Err(Error::Usage(format!("{} is not a folder", directory.display())));
     }
-    Ok(Loader::new(context.world.clone(), context.sources.clone()).load(directory))
+    Ok(context.load(directory))
 }
 
 fn load_module(context: &Context, directory: &Path) -> Result<Arc<Configuration>, Error> {

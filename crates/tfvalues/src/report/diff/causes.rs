@@ -11,11 +11,22 @@ use crate::terminal::count;
 
 const MAX_PRECEDENTS: usize = 4;
 
+/// Why something is unknown, in words.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Story {
+    /// What follows its address, such as "is read at apply".
+    pub state: String,
+    /// A line for each step down to the root causes.
+    pub reasons: Vec<String>,
+    /// The remedies met on the way, a line each.
+    pub help: Vec<String>,
+}
+
 /// The causes that the rows of one resource refer to by number.
 pub(super) struct Footnotes<'a> {
     reporter: Reporter<'a>,
     /// Instances of one block with the same story share a footnote.
-    by_story: IndexMap<(String, Vec<String>), Footnote>,
+    by_story: IndexMap<(String, Story), Footnote>,
 }
 
 #[derive(Default)]
@@ -50,13 +61,10 @@ impl<'a> Footnotes<'a> {
     pub fn lines(&self) -> Vec<Line> {
         let mut lines = Vec::new();
         for (((_, story), footnote), number) in self.by_story.iter().zip(1..) {
-            let Some((state, rest)) = story.split_first() else { continue };
             let subject = subject(&footnote.addresses);
-            lines.push(Line::new(1, Marker::Prose, format!("[{number}] {subject} {state}")));
+            lines.push(Line::new(1, Marker::Prose, format!("[{number}] {subject} {}", story.state)));
             let precedents = footnote.precedents.iter().take(MAX_PRECEDENTS).map(|it| format!("note: {it}"));
-            let (help, reasons): (Vec<_>, Vec<_>) =
-                rest.iter().cloned().partition(|it| it.starts_with("help: "));
-            let details = reasons.into_iter().chain(precedents).chain(help);
+            let details = story.reasons.iter().cloned().chain(precedents).chain(story.help.iter().cloned());
             lines.extend(details.map(|text| Line::new(3, Marker::Prose, text)));
         }
         lines
@@ -72,8 +80,7 @@ pub(super) fn subject(addresses: &IndexSet<String>) -> String {
 }
 
 impl Reporter<'_> {
-    /// Its state, a line for each step down to the root causes, and the remedies met on the way.
-    pub(super) fn story(&self, explanation: &Explanation, with_ways: bool) -> Vec<String> {
+    pub(super) fn story(&self, explanation: &Explanation, with_ways: bool) -> Story {
         let mut teller = Teller {
             reporter: *self,
             with_ways,
@@ -81,9 +88,9 @@ impl Reporter<'_> {
             lines: Vec::new(),
             help: IndexSet::new(),
         };
-        teller.lines.push(explanation.state.clone());
         teller.causes_of(explanation, "");
-        teller.lines.into_iter().chain(teller.help.iter().map(|help| format!("help: {help}"))).collect()
+        let help = teller.help.iter().map(|help| format!("help: {help}")).collect();
+        Story { state: explanation.state.clone(), reasons: teller.lines, help }
     }
 
     /// "local.values (main.tf:12)".

@@ -3,7 +3,7 @@
 use tfvalues_plan::{Diff, ResourceDiff};
 
 use super::{Line, Marker, lines, summary, tally};
-use crate::report::Reporter;
+use crate::report::{Reporter, shortened};
 use crate::terminal::{count, inert_line};
 
 /// GitHub refuses a comment of more than 65,536 characters. Bytes are counted, which is never fewer.
@@ -61,10 +61,7 @@ fn with_sign_first(line: &Line) -> String {
 fn fenced(language: &str, lines: Vec<String>, room: usize) -> String {
     let mut body = String::new();
     for (position, line) in lines.iter().enumerate() {
-        let line = match line.char_indices().nth(MAX_LINE_CHARACTERS) {
-            Some((end, _)) => format!("{}…\n", &line[..end]),
-            None => format!("{line}\n"),
-        };
+        let line = format!("{}\n", shortened(line, MAX_LINE_CHARACTERS));
         if body.len() + line.len() > room {
             body += &format!("  … {} left out\n", count(lines.len() - position, "more line"));
             break;

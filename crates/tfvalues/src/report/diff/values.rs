@@ -7,6 +7,7 @@ use tfvalues_plan::Side;
 use tfvalues_source::{Reason, SECRET_MASK, Text, UNKNOWN_MASK, Unknown};
 
 use super::{Line, Marker};
+use crate::report::shortened;
 
 const AT_APPLY: &str = "(known after apply)";
 /// A map or list that an unknown replaces is cut to this many characters.
@@ -41,14 +42,7 @@ fn on_one_line(node: &Node) -> String {
         (Value::String(text), _) if !text.is_hole() => serde_json::Value::from(known_parts(text)).to_string(),
         (Value::Map(_), Some(unknown)) => format!("{} may add or override keys", mask(&unknown)),
         (_, Some(unknown)) => mask(&unknown).to_owned(),
-        _ => {
-            let encoded = json::encode(node, Style::Raw);
-            let encoded = known_parts(&encoded);
-            match encoded.char_indices().nth(MAX_COLLECTION_WIDTH) {
-                Some((end, _)) => format!("{}…", &encoded[..end]),
-                None => encoded,
-            }
-        }
+        _ => shortened(&known_parts(&json::encode(node, Style::Raw)), MAX_COLLECTION_WIDTH).into_owned(),
     }
 }
 

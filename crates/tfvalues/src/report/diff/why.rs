@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 use tfvalues_plan::{Answer, Because, Explanation, Hop, Side, Trace};
 
+use super::causes::{Story, subject};
 use super::{json as diff_json, values};
 use crate::report::Reporter;
 use crate::terminal::{BOLD, CYAN, count, inert_line, paint};
@@ -24,8 +25,7 @@ impl Reporter<'_> {
     /// With `in_detail`, each value's own way is told too.
     pub fn why_text(&self, answer: &Answer, in_detail: bool) -> String {
         let mut paragraphs: Vec<Vec<String>> = Vec::new();
-        paragraphs
-            .extend(answer.deferral.iter().map(|read| self.told(&read.address, self.story(read, true))));
+        paragraphs.extend(answer.deferral.iter().map(|read| told(&read.address, self.story(read, true))));
         let has_more_to_tell =
             |it: &&Trace| it.leaf.causes.is_empty() || !it.lands.is_empty() || !it.overrides.is_empty();
         let detailed = answer.traces.iter().filter(|_| in_detail).filter(has_more_to_tell);
@@ -64,7 +64,7 @@ impl Reporter<'_> {
         lines
     }
 
-    fn groups<'a>(&self, traces: &'a [Trace]) -> IndexMap<(String, Vec<String>), Group<'a>> {
+    fn groups<'a>(&self, traces: &'a [Trace]) -> IndexMap<(String, Story), Group<'a>> {
         let mut groups: IndexMap<_, Group> = IndexMap::new();
         for (trace, cause) in
             traces.iter().flat_map(|trace| trace.leaf.causes.iter().map(move |it| (trace, it)))
@@ -84,7 +84,7 @@ impl Reporter<'_> {
         groups
     }
 
-    fn group_lines(&self, story: Vec<String>, group: &Group) -> Vec<String> {
+    fn group_lines(&self, story: Story, group: &Group) -> Vec<String> {
         let mut lines = vec![format!("{}:", count(group.traces.len(), "unknown value"))];
         lines.extend(group.traces.values().map(|trace| format!("  {}", assignment(trace))));
         for way in group.ways.iter().take(MAX_WAYS) {
@@ -93,15 +93,9 @@ impl Reporter<'_> {
                 way.iter().enumerate().map(|(position, hop)| format!("{} {}", lead(position), self.hop(hop))),
             );
         }
-        lines.extend(self.told(&super::causes::subject(&group.addresses), story));
+        lines.extend(told(&subject(&group.addresses), story));
         lines.extend(group.precedents.iter().map(|precedent| format!("  note: {precedent}")));
         lines
-    }
-
-    fn told(&self, subject: &str, story: Vec<String>) -> Vec<String> {
-        let line =
-            |(position, line)| if position == 0 { format!("{subject} {line}") } else { format!("  {line}") };
-        story.into_iter().enumerate().map(line).collect()
     }
 
     pub fn why_json(&self, answers: &[Answer], warnings: &[String]) -> Value {
@@ -160,6 +154,11 @@ impl Reporter<'_> {
             "because": self.because_json(causes, told),
         })
     }
+}
+
+fn told(subject: &str, Story { state, reasons, help }: Story) -> Vec<String> {
+    let details = reasons.iter().chain(&help).map(|line| format!("  {line}"));
+    std::iter::once(format!("{subject} {state}")).chain(details).collect()
 }
 
 fn assignment(trace: &Trace) -> String {
