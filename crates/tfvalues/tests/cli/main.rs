@@ -21,6 +21,7 @@ mod saved_files;
 mod server;
 mod settings;
 mod show;
+mod stored;
 mod template;
 mod vars;
 mod vars_round_trip;

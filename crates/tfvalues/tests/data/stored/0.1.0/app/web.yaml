@@ -1,0 +1,2 @@
+﻿security:
+  fsgroup: 1 # é

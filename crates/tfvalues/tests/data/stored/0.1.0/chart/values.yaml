@@ -1,0 +1,2 @@
+security: {}
+annotations: {}

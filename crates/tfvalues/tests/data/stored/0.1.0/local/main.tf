@@ -1,0 +1,4 @@
+resource "helm_release" "web" {
+  name  = "web"
+  chart = "../chart"
+}
