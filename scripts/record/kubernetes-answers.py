@@ -3,8 +3,9 @@
 
 Every field gets the edits for its type, and edits.tsv adds more. A line of answers.tsv holds a sample's name, a JSON
 pointer, and `VERDICT EDIT` for each edit. A verdict is a (accepted), d (dropped), r (refused) or u (kind not served),
-once for each version if they differ. An edit is a JSON value to put there, `remove`, `repeat` (a list's items)
-or `misspell`, which doubles the key's last letter. It needs kubectl on PATH, besides what apiserver.py needs.
+once for each version if they differ. An edit is a JSON value to put there, `remove`, `repeat` (a list's items),
+`letters N` (a string that long) or `misspell`, which doubles the key's last letter. It needs kubectl on PATH, besides
+what apiserver.py needs.
 """
 
 import copy
@@ -58,6 +59,8 @@ def edited(sample: Json, pointer: str, edit: str) -> Json:
         parent[f"{last}{str(last)[-1]}"] = parent.pop(last)
     elif edit == "repeat":
         parent[last] *= 2
+    elif edit.startswith("letters "):
+        parent[last] = "a" * int(edit.split()[1])
     else:
         parent[last] = json.loads(edit)
     return result

@@ -10,14 +10,14 @@ use crate::{Outcome, ProblemKind, Suggestion, Target};
 
 /// Whether the versions of a target have something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Availability {
+pub(crate) enum Availability {
     Always,
     Sometimes,
     Never,
 }
 
 impl Availability {
-    pub(crate) fn over(mut minors: RangeInclusive<u32>, has: impl Fn(u32) -> bool) -> Availability {
+    pub fn over(mut minors: RangeInclusive<u32>, has: impl Fn(u32) -> bool) -> Availability {
         match (minors.clone().all(&has), minors.any(&has)) {
             (true, _) => Availability::Always,
             (_, true) => Availability::Sometimes,
@@ -83,17 +83,6 @@ pub fn api_versions(target: Target) -> Vec<String> {
     names
 }
 
-/// Whether the target serves `apps/v1` or `apps/v1/Deployment`. It is `None` for an API that only the
-/// cluster can tell of, because it comes from a CRD or is switched on by a flag.
-pub fn availability(target: Target, api: &str) -> Option<Availability> {
-    let is_named = |version: &str, kind: &str| {
-        api.strip_prefix(version).is_some_and(|rest| rest.is_empty() || rest.strip_prefix('/') == Some(kind))
-    };
-    let is_known = served(0).chain(served(Target::NEWEST)).any(|(version, kind)| is_named(version, kind));
-    let has = |minor| served(minor).any(|(version, kind)| is_named(version, kind));
-    is_known.then(|| Availability::over(target.minors(), has))
-}
-
 pub(crate) enum Lookup {
     Served(&'static Kind),
     /// The problem has been reported.
@@ -108,8 +97,9 @@ pub(crate) fn group_of(api_version: &str) -> &str {
 }
 
 pub(crate) fn look_up(api_version: &Field<'_>, kind: &Field<'_>) -> Lookup {
-    let (version, name, target) =
-        (api_version.str().unwrap_or_default(), kind.str().unwrap_or_default(), kind.target());
+    // Clients read `/v1` as the core group's.
+    let version = api_version.str().unwrap_or_default().trim_start_matches('/');
+    let (name, target) = (kind.str().unwrap_or_default(), kind.target());
     let listed = table::kinds().iter().find(|kind| kind.api_version == version && kind.name == name);
     if let Some(served) = listed.filter(|kind| kind.minors.availability(target) != Availability::Never) {
         return Lookup::Served(served);

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
+use tfvalues_data::{Node, Value};
 use tfvalues_source::{Text, nearest, text};
 
 use crate::field::Field;
@@ -36,14 +37,16 @@ impl<'a> Field<'a> {
     }
 
     pub fn wrong_type(&self, expected: Expected) {
-        let found = self.node().map_or("null", |node| node.describe());
+        let found = match (expected, self.node().map(|node| &node.value)) {
+            (Expected::Integer | Expected::IntegerOrString, Some(Value::Number(_))) => self.quoted(),
+            _ => self.node().map_or("null", Node::describe).into(),
+        };
         let title = self.definition().title().map(|title| format!("Kubernetes reads it as {title}"));
         self.problem(
             ProblemKind::WrongType,
             text![self.name(), " must be ", expected.describe(), ", but is ", found],
         )
         .detail(title.unwrap_or_default())
-        .expecting(expected)
         .refuse();
     }
 
@@ -131,6 +134,13 @@ impl<'a> Field<'a> {
 
     pub fn at_least(&self, least: i64) -> Self {
         self.within(least..=i64::MAX)
+    }
+
+    pub fn at_most_items(&self, most: usize) -> Self {
+        if self.items().count() > most {
+            self.invalid(text![self.name(), format!(" may have at most {most} items")]).refuse();
+        }
+        self.clone()
     }
 
     pub fn at_most_one(&self, keys: &[&'a str]) -> Self {

@@ -89,19 +89,18 @@ impl<'a> Field<'a> {
     pub fn items(&self) -> impl Iterator<Item = Field<'a>> + use<'a> {
         let list = self.clone();
         let definition = if let Type::List(item) = self.0.definition { Type::named(item) } else { Type::Any };
-        self.node().and_then(Node::as_list).unwrap_or_default().iter().enumerate().map(
-            move |(index, item)| {
-                let parent = Some((list.clone(), Step::Index(index)));
-                Field(Rc::new(Place { parent, node: Some(item), definition, ..*list.0 }))
-            },
-        )
+        let (items, report) = (self.node().and_then(Node::as_list).unwrap_or_default(), self.report());
+        items.iter().take_while(|_| report.may_visit()).enumerate().map(move |(index, item)| {
+            let parent = Some((list.clone(), Step::Index(index)));
+            Field(Rc::new(Place { parent, node: Some(item), definition, ..*list.0 }))
+        })
     }
 
     /// The entries whose keys are known.
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Field<'a>)> + use<'a> {
-        let parent = self.clone();
+        let (parent, report) = (self.clone(), self.report());
         let keys = self.map().into_iter().flat_map(|map| map.entries.keys().filter_map(Text::known));
-        keys.map(move |key| (key, parent.get(key)))
+        keys.take_while(|_| report.may_visit()).map(move |key| (key, parent.get(key)))
     }
 
     pub fn parent(&self) -> Option<&Field<'a>> {
@@ -147,11 +146,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_unset(&self) -> bool {
-        if self.node().is_none() {
-            !self.0.is_out_of_sight
-        } else {
-            self.certain().is_some_and(Node::is_null)
-        }
+        self.is_absent() || self.certain().is_some_and(Node::is_null)
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -196,6 +191,20 @@ impl<'a> Field<'a> {
 
     pub fn bool(&self) -> Option<bool> {
         self.certain()?.as_bool()
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.bool() == Some(true)
+    }
+
+    /// Whether it is false or unset, which Go reads alike.
+    pub fn is_off(&self) -> bool {
+        self.is_unset() || self.bool() == Some(false)
+    }
+
+    /// Whether its map certainly has no such key. A null there is an entry with an empty value.
+    pub fn is_absent(&self) -> bool {
+        self.node().is_none() && !self.0.is_out_of_sight
     }
 
     pub fn key(&self) -> Option<&'a Text> {
@@ -277,7 +286,6 @@ impl<'a> Field<'a> {
             related: Vec::new(),
             message: message.into(),
             detail: Text::default(),
-            expected: None,
             suggestion: None,
             rests_on_absence: false,
         };

@@ -18,15 +18,16 @@ mod target;
 mod unchecked;
 mod unknown_field;
 
-pub use apis::{Availability, api_versions, availability};
+pub use apis::api_versions;
 pub use custom::Crds;
-pub use problem::{Expected, Outcome, Problem, ProblemKind, Suggestion};
+pub use problem::{Outcome, Problem, ProblemKind, Suggestion};
 pub use target::{Target, TargetError};
 use tfvalues_data::Node;
 pub use unchecked::Unchecked;
 
-use crate::apis::Lookup;
+use crate::apis::{Availability, Lookup};
 use crate::field::Field;
+use crate::problem::Expected;
 use crate::report::Report;
 use crate::table::Type;
 
@@ -42,6 +43,7 @@ pub fn validate(object: &Node, target: Target, crds: &Crds) -> Validation {
     let pass = |trusts_guesses| {
         let report = Report::new(target, trusts_guesses);
         let unchecked = check_object(&Field::root(object, &report), crds).err();
+        let unchecked = report.limit_met().or(unchecked);
         Validation { problems: report.finish(), unchecked }
     };
     let Validation { mut problems, mut unchecked } = pass(false);
@@ -94,6 +96,10 @@ fn check_object(object: &Field<'_>, crds: &Crds) -> Result<(), Unchecked> {
 /// Clients create the items of a list one by one.
 fn check_list(items: &Field<'_>, list_kind: &str, crds: &Crds) -> Result<(), Unchecked> {
     shape::check(items, Type::List("any"));
+    // Only a client that validates, as Helm does unless it is told not to, refuses this.
+    if items.is_unset() {
+        items.at_worst(Outcome::Likely).wrong_type(Expected::List);
+    }
     let check_item = |item: Field<'_>| match item.get("kind").is_unset() && list_kind != "List" {
         true => Err(Unchecked::ItemsWithoutKind),
         false => check_object(&item, crds),

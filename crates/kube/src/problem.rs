@@ -18,8 +18,6 @@ pub struct Problem {
     pub message: Text,
     /// What would be right, or why this is not: "Affinity has no such field". It may be empty.
     pub detail: Text,
-    /// For a wrong type, the right one.
-    pub expected: Option<Expected>,
     pub suggestion: Option<Suggestion>,
     /// It is a fault only if nothing was left out of the document, as a guessed branch may have done.
     pub rests_on_absence: bool,
@@ -46,22 +44,12 @@ pub enum Outcome {
     Refused,
     /// The object applies, without this field.
     Dropped,
+    /// The object applies, and the value does not mean what it seems to.
+    Misread,
     /// Most clusters refuse it, and on the others it cannot be expected to work.
     Likely,
     /// The cluster is newer than those we know, and may well accept it.
     Possible,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expected {
-    String,
-    Integer,
-    Number,
-    Boolean,
-    List,
-    Map,
-    IntegerOrString,
-    Quantity,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +60,19 @@ pub enum Suggestion {
     Value(String),
     /// The field belongs at this path.
     Move(KeyPath),
+}
+
+/// The type that a field should have had.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    List,
+    Map,
+    IntegerOrString,
+    Quantity,
 }
 
 impl Expected {

@@ -3,8 +3,8 @@
 use tfvalues_data::Value;
 use tfvalues_source::text;
 
-use crate::Suggestion;
 use crate::field::Field;
+use crate::{Outcome, Suggestion};
 
 const DECIMAL: [(&str, i32); 10] =
     [("", 0), ("n", -9), ("u", -6), ("m", -3), ("k", 3), ("M", 6), ("G", 9), ("T", 12), ("P", 15), ("E", 18)];
@@ -17,30 +17,30 @@ fn split(written: &str) -> (&str, &str) {
     written.split_at(written.len() - suffix.len())
 }
 
-/// The amount, nearly. As in `ParseQuantity`, a number with no digits is zero.
-fn parse(written: &str) -> Option<f64> {
+/// Rounded up, as the server rounds resources. As in `ParseQuantity`, a number with no digits is zero.
+pub(crate) fn thousandths_in(written: &str) -> Option<f64> {
     let (number, suffix) = split(Some(written.trim_matches(' ')).filter(|trimmed| !trimmed.is_empty())?);
     let power =
         |table: &[(&str, i32)]| table.iter().find(|(name, _)| *name == suffix).map(|(_, power)| *power);
-    let scale = match power(&BINARY) {
-        Some(power) => 2f64.powi(power),
-        None => 10f64.powi(power(&DECIMAL).or_else(|| suffix.strip_prefix(['e', 'E'])?.parse().ok())?),
+    let (of_two, of_ten) = match power(&BINARY) {
+        Some(power) => (power, 0),
+        None => (0, power(&DECIMAL).or_else(|| suffix.strip_prefix(['e', 'E'])?.parse().ok())?),
     };
-    Some(number.parse().unwrap_or(0.0) * scale)
+    // Multiplying by a power of ten is not exact, and would put `8.3G` above `8300M`.
+    let shifted = format!("{number}e{}", of_ten.saturating_add(3));
+    let amount = shifted.parse().unwrap_or(0.0) * 2f64.powi(of_two);
+    Some(amount.abs().ceil().copysign(amount))
 }
 
-/// The field's amount in thousandths, rounded up as the server rounds resources.
 pub(crate) fn thousandths(field: &Field<'_>) -> Option<f64> {
-    let amount = match &field.node().filter(|_| field.is_set())?.value {
-        Value::Number(number) => number.to_f64(),
-        _ => parse(field.str()?)?,
-    };
-    // The first rounding undoes the error of binary fractions.
-    Some(((amount.abs() * 1e9).round() / 1e6).ceil().copysign(amount))
+    match &field.node().filter(|_| field.is_set())?.value {
+        Value::Number(number) => thousandths_in(&number.to_string()),
+        _ => thousandths_in(field.str()?),
+    }
 }
 
 pub(crate) fn check(field: &Field<'_>) {
-    let Some(written) = field.str().filter(|written| parse(written).is_none()) else { return };
+    let Some(written) = field.str().filter(|written| thousandths_in(written).is_none()) else { return };
     field
         .invalid(text![field.name(), " is `", field.quoted(), "`, which is not a quantity"])
         .detail("write a number, with a suffix such as `m`, `k`, `M`, `G`, `Ki`, `Mi` or `Gi` if any")
@@ -54,6 +54,24 @@ pub(crate) fn not_negative(field: &Field<'_>) {
     }
 }
 
+pub(crate) fn positive(field: &Field<'_>) {
+    if thousandths(field).is_some_and(|amount| amount <= 0.0) {
+        field.invalid(text![field.name(), " must be more than zero"]).refuse();
+    }
+}
+
+/// For an amount of bytes, where `512m` is meant as `512Mi`. The server itself prints `1.2Gi` in thousandths.
+pub(crate) fn not_millibytes(field: &Field<'_>) {
+    let Some((number, "m")) = field.str().map(split) else { return };
+    if number.parse().is_ok_and(|count: f64| count > 0.0 && count < 1e6) {
+        field
+            .invalid(text![field.name(), " is `", field.quoted(), "`, which counts thousandths of a byte"])
+            .detail("mebibytes are written `Mi`")
+            .suggest(Suggestion::Value(format!("{number}Mi")))
+            .report(Outcome::Misread);
+    }
+}
+
 /// `512Mi` for `512MiB`, `512 mi` or `512MB`. Memory is nearly always meant in powers of two.
 fn respelt(written: &str) -> Option<String> {
     let (number, suffix) = split(written.trim());
@@ -62,10 +80,4 @@ fn respelt(written: &str) -> Option<String> {
     let (binary, _) = BINARY.iter().find(|(name, _)| name[..1].eq_ignore_ascii_case(letter))?;
     let meant = if unit == "m" { suffix.trim_start() } else { binary };
     (!number.is_empty()).then(|| format!("{number}{meant}"))
-}
-
-pub(crate) fn positive(field: &Field<'_>) {
-    if thousandths(field).is_some_and(|amount| amount <= 0.0) {
-        field.invalid(text![field.name(), " must be more than zero"]).refuse();
-    }
 }

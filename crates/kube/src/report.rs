@@ -1,21 +1,24 @@
 //! Gathers the problems of one document, so that each cause gives one.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use foldhash::HashSet;
 use tfvalues_source::{KeyPath, Mark, Text, text};
 
 use crate::field::Field;
-use crate::{Expected, Outcome, Problem, ProblemKind, Suggestion, Target};
+use crate::{Outcome, Problem, ProblemKind, Suggestion, Target, Unchecked};
 
 /// More problems in one object help nobody.
-const MAX_PROBLEMS: usize = 1_000;
+pub(crate) const MAX_PROBLEMS: usize = 1_000;
+/// Far more than the largest object that a server takes needs. A CRD's defaults can multiply without end.
+pub(crate) const MAX_VISITS: usize = 1_000_000;
 
 pub(crate) struct Report {
     pub target: Target,
     /// Values that rest on a guess are taken as known, and every problem is marked as a guess.
     pub trusts_guesses: bool,
     entries: RefCell<Vec<Entry>>,
+    visits: Cell<usize>,
 }
 
 struct Entry {
@@ -26,7 +29,21 @@ struct Entry {
 
 impl Report {
     pub fn new(target: Target, trusts_guesses: bool) -> Report {
-        Report { target, trusts_guesses, entries: RefCell::default() }
+        Report { target, trusts_guesses, entries: RefCell::default(), visits: Cell::new(0) }
+    }
+
+    /// Past a limit nothing more is visited or reported.
+    pub fn limit_met(&self) -> Option<Unchecked> {
+        if self.entries.borrow().len() >= MAX_PROBLEMS {
+            return Some(Unchecked::TooManyProblems);
+        }
+        (self.visits.get() > MAX_VISITS).then_some(Unchecked::TooLarge)
+    }
+
+    /// Counts a visit to one item or entry, and says whether to go on.
+    pub fn may_visit(&self) -> bool {
+        self.visits.set(self.visits.get() + 1);
+        self.limit_met().is_none()
     }
 
     /// Whether `check` finds anything. What it finds is not reported.
@@ -108,11 +125,6 @@ impl<'f, 'a> Draft<'f, 'a> {
         self
     }
 
-    pub fn expecting(mut self, expected: Expected) -> Self {
-        self.problem.expected = Some(expected);
-        self
-    }
-
     /// What is close to a secret would give it away, so nothing is suggested for one.
     pub fn suggest(mut self, suggestion: impl Into<Option<Suggestion>>) -> Self {
         self.problem.suggestion = suggestion.into().filter(|_| !self.problem.mark.secret);
@@ -136,9 +148,9 @@ impl<'f, 'a> Draft<'f, 'a> {
 
     pub fn report(mut self, outcome: Outcome) {
         self.problem.outcome = self.problem.outcome.max(outcome);
-        let mut entries = self.field.report().entries.borrow_mut();
-        if entries.len() < MAX_PROBLEMS {
-            entries.push(Entry { problem: self.problem, wanted: self.wanted });
+        let report = self.field.report();
+        if report.limit_met().is_none() {
+            report.entries.borrow_mut().push(Entry { problem: self.problem, wanted: self.wanted });
         }
     }
 }

@@ -25,18 +25,20 @@ pub(crate) fn check(field: &Field<'_>, definition: Type) {
         | (_, Value::Null | Value::Unknown(_))
         | (Type::String | Type::IntOrString, Value::String(_))
         | (Type::Boolean, Value::Bool(_))
-        | (Type::Number | Type::Quantity, Value::Number(_))
+        | (Type::Number | Type::Quantity, Value::Number(_)) => {}
         // Go also takes bytes as a list of numbers.
-        | (Type::Bytes, Value::List(_)) => {}
+        (Type::Bytes, Value::List(_)) => {}
         (Type::Int32 | Type::IntOrString, Value::Number(number)) if number.to_i64().is_some() => {
             field.within(i32::MIN.into()..=i32::MAX.into());
         }
         (Type::Int64, Value::Number(number)) if number.to_i64().is_some() => {}
         (Type::Quantity, Value::String(_)) => quantity::check(field),
-        (Type::Time, Value::String(_)) => { field.required().is(&formats::TIME); },
+        (Type::Time, Value::String(_)) => _ = field.required().is(&formats::TIME),
         (Type::Bytes, Value::String(_)) => base64(field),
         (Type::List(item), Value::List(_)) => field.each(|field| check(field, Type::named(item))),
-        (Type::Map(member), Value::Map(_)) => field.entries().for_each(|(_, field)| check(&field, Type::named(member))),
+        (Type::Map(member), Value::Map(_)) => {
+            field.entries().for_each(|(_, field)| check(&field, Type::named(member)))
+        }
         (Type::Struct(_), Value::Map(_)) => members(field),
         _ => field.wrong_type(expected(definition)),
     }

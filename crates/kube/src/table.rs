@@ -32,10 +32,16 @@ pub(crate) enum Type {
 /// The versions that have a kind or a field.
 pub(crate) struct Minors(pub RangeInclusive<u32>);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Namespace,
+    Cluster,
+}
+
 pub(crate) struct Kind {
     pub api_version: &'static str,
     pub name: &'static str,
-    pub is_namespaced: bool,
+    pub scope: Scope,
     pub definition: Type,
     pub minors: Minors,
 }
@@ -80,7 +86,7 @@ impl Kind {
         Some(Kind {
             api_version: words.next()?,
             name: words.next()?,
-            is_namespaced: words.next()? == "namespaced",
+            scope: if words.next()? == "namespaced" { Scope::Namespace } else { Scope::Cluster },
             definition: Type::Struct(words.next()?),
             minors: Minors::parse(words.next()),
         })

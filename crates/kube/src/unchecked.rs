@@ -2,6 +2,8 @@
 
 use tfvalues_source::Text;
 
+use crate::report::{MAX_PROBLEMS, MAX_VISITS};
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Unchecked {
     #[error("its text is not known")]
@@ -18,4 +20,8 @@ pub enum Unchecked {
     NoCrd { kind: Text, api_version: Text },
     #[error("the CRD for `{kind}` has no schema that is wholly known")]
     UnknownSchema { kind: Text },
+    #[error("an object was checked only up to its first {MAX_PROBLEMS} problems")]
+    TooManyProblems,
+    #[error("an object was checked only up to its first {MAX_VISITS} items and entries")]
+    TooLarge,
 }

@@ -3,6 +3,7 @@
 use tfvalues_data::{Node, Value, json, re2};
 use tfvalues_source::{Text, text};
 
+use super::prune::EMBEDDED;
 use super::{flag, list, schema_of, string_at};
 use crate::expect::distinct;
 use crate::field::Field;
@@ -83,15 +84,9 @@ fn string(field: &Field<'_>, schema: &Node) {
     }
     match string_at(schema, &["format"]) {
         Some("byte") => shape::base64(&field.required()),
-        Some("date-time") => {
-            field.required().is(&formats::TIME);
-        }
-        Some("ipv4" | "ipv6") => {
-            field.required().is(&formats::IP);
-        }
-        Some("cidr") => {
-            field.required().is(&formats::CIDR);
-        }
+        Some("date-time") => _ = field.required().is(&formats::TIME),
+        Some("ipv4" | "ipv6") => _ = field.required().is(&formats::IP),
+        Some("cidr") => _ = field.required().is(&formats::CIDR),
         _ => {}
     }
 }
@@ -124,6 +119,10 @@ fn count(field: &Field<'_>, schema: &Node, count: usize, [least, most]: [&str; 2
 }
 
 fn members(field: &Field<'_>, schema: &Node) {
+    if flag(schema, EMBEDDED) {
+        field.get("apiVersion").required();
+        field.get("kind").required();
+    }
     if let Some(map) = field.map().filter(|map| map.open.is_none()) {
         count(field, schema, map.entries.len(), ["minProperties", "maxProperties"], "entries");
         let absent =

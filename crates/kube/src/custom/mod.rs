@@ -12,7 +12,7 @@ use tfvalues_source::{Text, text};
 
 use crate::apis::group_of;
 use crate::field::Field;
-use crate::table::OBJECT_META;
+use crate::table::{OBJECT_META, Scope};
 use crate::{Outcome, ProblemKind, Unchecked, formats, rules, shape};
 
 /// Definitions from any number of sources. For one kind, the last added wins. Cloning is cheap.
@@ -162,6 +162,9 @@ pub(crate) fn check(object: &Field<'_>, crds: &Crds) -> Result<(), Unchecked> {
 fn check_metadata(metadata: &Field<'_>, spec: Option<&Node>) {
     shape::check(metadata, OBJECT_META);
     let name_format = if spec.is_some() { &formats::DNS_SUBDOMAIN } else { &formats::PATH_SEGMENT };
-    let is_namespaced = spec.is_some_and(|spec| string_at(spec, &["scope"]) == Some("Namespaced"));
-    rules::object_metadata(metadata, name_format, is_namespaced);
+    let scope = match spec.and_then(|spec| string_at(spec, &["scope"])) {
+        Some("Namespaced") => Scope::Namespace,
+        _ => Scope::Cluster,
+    };
+    rules::object_metadata(metadata, name_format, scope);
 }

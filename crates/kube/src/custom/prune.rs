@@ -7,6 +7,7 @@ use super::{flag, schema_of};
 use crate::field::Field;
 use crate::{Outcome, Suggestion, unknown_field};
 
+pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 const PRESERVES: &str = "x-kubernetes-preserve-unknown-fields";
 
 /// What is known of a value's place besides its own schema.
@@ -27,7 +28,7 @@ pub(super) fn resource(object: &Field<'_>, schema: &Node) -> Node {
 fn stored(field: &Field<'_>, schema: &Node, setting: Setting<'_>) -> Node {
     let Some(node) = field.node() else { return Node::default() };
     let preserves = setting.preserves || flag(schema, PRESERVES);
-    let is_resource = setting.is_resource || flag(schema, "x-kubernetes-embedded-resource");
+    let is_resource = setting.is_resource || flag(schema, EMBEDDED);
     // A value of the wrong type is refused whole, so nothing in it is reported as dropped.
     let may_be_map = schema
         .get("type")

@@ -4,6 +4,7 @@ use super::{MAX_PORT, metadata};
 use crate::expect::distinct_strings;
 use crate::field::Field;
 use crate::formats::{ABSOLUTE_PATH, DNS_SUBDOMAIN, Format, LABEL_KEY, PATH_SEGMENT, ROOTED_NAME};
+use crate::table::Scope;
 
 const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
@@ -19,14 +20,14 @@ const WEBHOOK_URL: Format = Format {
     accepts: |url| url.to_lowercase().starts_with("https://"),
 };
 
-pub(super) fn role(role: &Field<'_>, is_namespaced: bool) {
+pub(super) fn role(role: &Field<'_>, scope: Scope) {
     role.get("rules").each(|rule| {
         rule.get("verbs").required();
         let (urls, resources) = (rule.get("nonResourceURLs"), rule.get("resources"));
         if urls.is_blank() {
             rule.get("apiGroups").required();
             resources.required();
-        } else if is_namespaced {
+        } else if scope == Scope::Namespace {
             urls.forbidden(rule, "in a Role, only in a ClusterRole");
         } else if urls.is_filled() {
             for key in ["apiGroups", "resources", "resourceNames"] {
@@ -34,19 +35,18 @@ pub(super) fn role(role: &Field<'_>, is_namespaced: bool) {
             }
         }
     });
-    if !is_namespaced {
+    if scope == Scope::Cluster {
         role.get("aggregationRule")
             .if_set(|rule| rule.get("clusterRoleSelectors").required().each(metadata::selector));
     }
 }
 
-pub(super) fn binding(binding: &Field<'_>, is_namespaced: bool) {
+pub(super) fn binding(binding: &Field<'_>, scope: Scope) {
     let role = binding.get("roleRef");
     role.get("apiGroup").one_of(&[RBAC_GROUP]);
-    role.get("kind").required().one_of(if is_namespaced {
-        &["Role", "ClusterRole"]
-    } else {
-        &["ClusterRole"]
+    role.get("kind").required().one_of(match scope {
+        Scope::Namespace => &["Role", "ClusterRole"],
+        Scope::Cluster => &["ClusterRole"],
     });
     role.get("name").required().is(&PATH_SEGMENT);
     binding.get("subjects").each(|subject| {
@@ -55,7 +55,7 @@ pub(super) fn binding(binding: &Field<'_>, is_namespaced: bool) {
         if kind.required().one_of(&["ServiceAccount", "User", "Group"]).is_any(&["ServiceAccount"]) {
             name.is(&DNS_SUBDOMAIN);
             group.forbidden(&kind, "for a ServiceAccount");
-            if !is_namespaced {
+            if scope == Scope::Cluster {
                 subject.get("namespace").required();
             }
         } else {

@@ -2,23 +2,26 @@
 
 use tfvalues_source::text;
 
+use super::reference;
 use crate::field::Field;
-use crate::formats::{Format, PATH_SEGMENT};
+use crate::formats::{DNS_LABEL, Format, PATH_SEGMENT};
 use crate::quantity;
 
-/// Each metric type, and the field that it needs.
-const SOURCES: [(&str, &str); 5] = [
-    ("Resource", "resource"),
-    ("ContainerResource", "containerResource"),
-    ("Pods", "pods"),
-    ("Object", "object"),
-    ("External", "external"),
+type Rule = fn(&Field<'_>);
+
+/// Each metric type, the field that it needs, and the rule for that.
+const SOURCES: [(&str, &str, Rule); 5] = [
+    ("Resource", "resource", resource),
+    ("ContainerResource", "containerResource", container_resource),
+    ("Pods", "pods", pods),
+    ("Object", "object", object),
+    ("External", "external", external),
 ];
 
 const GROUPED_VERSION: Format = Format {
     name: "an API version with a group",
     rule: "write it like `apps/v1`",
-    accepts: |version| version.contains('/'),
+    accepts: |version| version.matches('/').count() == 1,
 };
 
 pub(super) fn autoscaler(spec: &Field<'_>) {
@@ -29,13 +32,8 @@ pub(super) fn autoscaler(spec: &Field<'_>) {
     {
         scaled.get("apiVersion").required().is(&GROUPED_VERSION);
     }
-    let (least, most) = (spec.get("minReplicas"), spec.get("maxReplicas"));
-    least.at_least(1);
-    if least
-        .int()
-        .zip(most.required().at_least(1).int())
-        .is_some_and(|(least, most)| least > most && most > 0)
-    {
+    let (least, most) = (spec.get("minReplicas").at_least(1), spec.get("maxReplicas").required().at_least(1));
+    if least.int().zip(most.int()).is_some_and(|(least, most)| least > most && most > 0) {
         least.conflict(&most, text!["is ", least.quoted(), ", which is above `maxReplicas`"]).refuse();
     }
     if spec.get("metrics").member().is_none() {
@@ -48,47 +46,46 @@ pub(super) fn autoscaler(spec: &Field<'_>) {
     }
 }
 
-fn reference(reference: &Field<'_>) {
-    for key in ["kind", "name"] {
-        reference.get(key).required().is(&PATH_SEGMENT);
+fn metric(metric: &Field<'_>) {
+    let kind = metric.at_most_one(&SOURCES.map(|(_, key, _)| key)).get("type");
+    kind.required().one_of(&SOURCES.map(|(name, ..)| name));
+    let Some((_, key, rule)) = SOURCES.into_iter().find(|(name, ..)| kind.is_any(&[name])) else { return };
+    metric.get(key).required().if_set(|source| {
+        rule(source);
+        metric_target(&source.get("target"));
+    });
+}
+
+fn resource(source: &Field<'_>) {
+    let target = source.get("target").exactly_one(&["averageUtilization", "averageValue"]);
+    if source.get("name").required().is_any(&["memory"]) {
+        quantity::not_millibytes(&target.get("averageValue"));
     }
 }
 
-fn metric(metric: &Field<'_>) {
-    let kind = metric.at_most_one(&SOURCES.map(|(_, key)| key)).get("type");
-    kind.required().one_of(&SOURCES.map(|(name, _)| name));
-    let Some((_, key)) = SOURCES.into_iter().find(|(name, _)| kind.is_any(&[name])) else { return };
-    metric.get(key).required().if_set(|source| {
-        let target = source.get("target");
-        match key {
-            "resource" | "containerResource" => {
-                source.get("name").required();
-                target.exactly_one(&["averageUtilization", "averageValue"]);
-            }
-            "pods" => {
-                target.get("averageValue").required();
-            }
-            "object" => {
-                target.at_least_one(&["value", "averageValue"]);
-            }
-            _ => {
-                target.exactly_one(&["value", "averageValue"]);
-            }
-        }
-        match key {
-            "resource" => {}
-            "containerResource" => {
-                source.get("container").required();
-            }
-            _ => {
-                source.get("metric").get("name").required().is(&PATH_SEGMENT);
-            }
-        }
-        if key == "object" {
-            reference(&source.get("describedObject"));
-        }
-        metric_target(&target);
-    });
+fn container_resource(source: &Field<'_>) {
+    resource(source);
+    source.get("container").required().is(&DNS_LABEL);
+}
+
+fn pods(source: &Field<'_>) {
+    source.get("target").get("averageValue").required();
+    metric_name(source);
+}
+
+fn object(source: &Field<'_>) {
+    source.get("target").at_least_one(&["value", "averageValue"]);
+    metric_name(source);
+    reference(&source.get("describedObject"));
+}
+
+fn external(source: &Field<'_>) {
+    source.get("target").exactly_one(&["value", "averageValue"]);
+    metric_name(source);
+}
+
+fn metric_name(source: &Field<'_>) {
+    source.get("metric").get("name").required().is(&PATH_SEGMENT);
 }
 
 fn metric_target(target: &Field<'_>) {

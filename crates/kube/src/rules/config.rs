@@ -36,9 +36,7 @@ fn contents(plain: &Field<'_>, encoded: &Field<'_>) {
 pub(super) fn secret(object: &Field<'_>) {
     let (plain, encoded, kind) = (object.get("stringData"), object.get("data"), object.get("type"));
     contents(&plain, &encoded);
-    let lacks = |key: &str| {
-        [&plain, &encoded].iter().all(|data| data.get(key).node().is_none() && data.get(key).is_unset())
-    };
+    let lacks = |key: &str| plain.get(key).is_absent() && encoded.get(key).is_absent();
     let needed: &[&str] = match kind.str() {
         Some("kubernetes.io/tls") => &["tls.crt", "tls.key"],
         Some("kubernetes.io/dockerconfigjson") => &[".dockerconfigjson"],
@@ -57,23 +55,32 @@ pub(super) fn secret(object: &Field<'_>) {
             encoded.get(key).problem(ProblemKind::MissingField, message).related(&kind).by_absence().refuse();
         } else if key.starts_with(".docker") {
             registry_credentials(&plain.get(key), &encoded.get(key));
+        } else if *key == "ssh-privatekey" {
+            let holder = if plain.get(key).is_absent() { &encoded } else { &plain };
+            holder.get(key).required();
         }
     }
 }
 
 fn registry_credentials(plain: &Field<'_>, encoded: &Field<'_>) {
-    let (file, bytes) = match plain.node() {
-        None if plain.is_unset() => (encoded, encoded.str().and_then(shape::decode_base64)),
-        _ => (plain, plain.str().map(Vec::from)),
+    let (file, bytes) = if plain.is_absent() {
+        (encoded, encoded.str().and_then(shape::decode_base64))
+    } else {
+        (plain, plain.str().map(Vec::from))
     };
-    if bytes.is_some_and(|bytes| {
-        json::decode(&String::from_utf8_lossy(&bytes).as_ref().into(), Numbers::Exact).is_err()
-    }) {
-        file.invalid(text![file.name(), " does not hold valid JSON"]).refuse();
+    let Some(bytes) = bytes else { return };
+    let document = json::decode(&String::from_utf8_lossy(&bytes).as_ref().into(), Numbers::Exact);
+    if !document.is_ok_and(|document| document.root.is_null() || document.root.as_map().is_some()) {
+        file.invalid(text![file.name(), " does not hold a JSON object"]).refuse();
     }
 }
 
 pub(super) fn quota(spec: &Field<'_>) {
-    spec.get("hard").keys_are(&LABEL_KEY).entries().for_each(|(_, amount)| quantity::not_negative(&amount));
+    for (resource, amount) in spec.get("hard").keys_are(&LABEL_KEY).entries() {
+        quantity::not_negative(&amount);
+        if resource.ends_with("memory") || resource.ends_with("storage") {
+            quantity::not_millibytes(&amount);
+        }
+    }
     spec.get("scopes").each(|scope| scope.required().listed());
 }

@@ -1,17 +1,14 @@
-//! A container: its ports, environment, resources, probes and privileges.
-
-use tfvalues_source::{nearest, text};
+//! A container: its ports, environment, probes and hooks.
 
 use super::volume::Volumes;
-use super::{MAX_PORT, pod, port_number, port_number_or_name};
+use super::{MAX_PORT, port_number, port_number_or_name, resources, security};
 use crate::field::Field;
 use crate::formats::{
-    DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, ENV_NAME, Format, HEADER_NAME, LABEL_KEY, PORT_NAME, STRICT_ENV_NAME,
+    ANNOTATION_KEY, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, ENV_NAME, Format, HEADER_NAME, LABEL_KEY, PORT_NAME,
+    STRICT_ENV_NAME,
 };
-use crate::{Suggestion, quantity};
 
 const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];
-const RESOURCES: [&str; 3] = ["cpu", "memory", "ephemeral-storage"];
 const ENV_FIELDS: &[&str] = &[
     "metadata.name",
     "metadata.namespace",
@@ -34,11 +31,11 @@ pub(super) fn check(container: &Field<'_>, pod: &Field<'_>, volumes: &Volumes<'_
     container.get("env").each(variable);
     container.get("envFrom").each(variable_source);
     volumes.check_mounts(container);
-    resources(&container.get("resources"));
-    security_context(&container.get("securityContext"));
-    for key in PROBES {
-        container.get(key).if_set(|field| probe(field, key == "readinessProbe"));
-    }
+    resources::check(&container.get("resources"));
+    security::of_container(container);
+    container.get("livenessProbe").if_set(fatal_probe);
+    container.get("readinessProbe").if_set(readiness_probe);
+    container.get("startupProbe").if_set(fatal_probe);
     for key in ["postStart", "preStop"] {
         container.get("lifecycle").get(key).if_set(|field| hook(field, pod));
     }
@@ -75,7 +72,7 @@ fn variable(variable: &Field<'_>) {
             source.exactly_one(&["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef"]);
         }
         source.get("fieldRef").if_set(|reference| field_reference(reference, ENV_FIELDS));
-        source.get("resourceFieldRef").if_set(resource_reference);
+        source.get("resourceFieldRef").if_set(resources::reference);
         for key in ["configMapKeyRef", "secretKeyRef"] {
             source.get(key).if_set(|reference| {
                 reference.get("name").required().is(&DNS_SUBDOMAIN);
@@ -87,23 +84,14 @@ fn variable(variable: &Field<'_>) {
 
 pub(super) fn field_reference(reference: &Field<'_>, allowed: &[&str]) {
     reference.get("apiVersion").one_of(&["v1"]);
-    let path = reference.get("fieldPath");
-    let is_subscript = |path: &str| {
-        path.ends_with("']")
-            && ["metadata.labels['", "metadata.annotations['"].iter().any(|start| path.starts_with(start))
-    };
-    if !path.required().str().is_some_and(is_subscript) {
-        path.one_of(allowed);
+    let path = reference.get("fieldPath").required();
+    let key_after = |start| path.str()?.strip_prefix(start)?.strip_suffix("']");
+    let label = key_after("metadata.labels['").map(|key| (key, &LABEL_KEY));
+    match label.or(key_after("metadata.annotations['").map(|key| (key, &ANNOTATION_KEY))) {
+        Some((key, format)) if (format.accepts)(key) => {}
+        Some((_, format)) => path.invalid("the key in `fieldPath` is not valid").detail(format.rule).refuse(),
+        None => _ = path.one_of(allowed),
     }
-}
-
-pub(super) fn resource_reference(reference: &Field<'_>) {
-    const AMOUNT: Format = Format {
-        name: "a container's resource",
-        rule: "write it like `limits.cpu` or `requests.memory`",
-        accepts: |value| matches!(value.split_once('.'), Some(("limits" | "requests", name)) if is_standard(name)),
-    };
-    reference.get("resource").required().is(&AMOUNT);
 }
 
 fn variable_source(source: &Field<'_>) {
@@ -117,60 +105,7 @@ fn variable_source(source: &Field<'_>) {
     }
 }
 
-fn is_standard(resource: &str) -> bool {
-    RESOURCES.contains(&resource) || resource.starts_with("hugepages-")
-}
-
-/// Whether it is a device or the like, which is counted in whole units.
-fn is_extended(resource: &str) -> bool {
-    resource.contains('/') && !resource.contains("kubernetes.io/")
-}
-
-fn resources(resources: &Field<'_>) {
-    let (limits, requests) = (resources.get("limits"), resources.get("requests"));
-    for (name, amount) in limits.keys_are(&LABEL_KEY).entries().chain(requests.keys_are(&LABEL_KEY).entries())
-    {
-        resource(name, &amount);
-    }
-    for (name, request) in requests.entries() {
-        let limit = limits.get(name);
-        let must_equal = is_extended(name) || name.starts_with("hugepages-");
-        // A null limit is one of zero.
-        let most =
-            quantity::thousandths(&limit).or((limit.node().is_some() && limit.is_unset()).then_some(0.0));
-        let amounts =
-            text!["is requested as `", request.quoted(), "`, but limited to `", limit.quoted(), "`"];
-        match quantity::thousandths(&request).zip(most) {
-            Some((least, most)) if least > most => {
-                request.conflict(&limit, amounts).detail("a request may not exceed its limit").refuse()
-            }
-            Some((least, most)) if must_equal && least != most => {
-                request.conflict(&limit, amounts).detail("for this resource the two must be equal").refuse()
-            }
-            None if must_equal && limit.node().is_none() && limit.is_unset() => {
-                request.conflict(&limit, "needs a limit that equals its request").refuse()
-            }
-            _ => {}
-        }
-    }
-}
-
-fn resource(name: &str, amount: &Field<'_>) {
-    quantity::not_negative(amount);
-    if !name.contains('/') && !is_standard(name) {
-        amount
-            .invalid(text![amount.name(), " is not a resource that a container can have"])
-            .detail("use `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE` or a name such as `nvidia.com/gpu`")
-            .in_key()
-            .suggest(nearest(name, RESOURCES).map(|meant| Suggestion::Key(meant.to_owned())))
-            .refuse();
-    } else if is_extended(name) && quantity::thousandths(amount).is_some_and(|amount| amount % 1000.0 != 0.0)
-    {
-        amount.invalid(text![amount.name(), " must be a whole number"]).refuse();
-    }
-}
-
-fn probe(probe: &Field<'_>, is_readiness: bool) {
+fn any_probe(probe: &Field<'_>) {
     handler(&probe.exactly_one(&["exec", "httpGet", "tcpSocket", "grpc"]));
     probe.get("grpc").if_set(|grpc| port_number(&grpc.get("port")));
     for key in
@@ -178,42 +113,43 @@ fn probe(probe: &Field<'_>, is_readiness: bool) {
     {
         probe.get(key).at_least(0);
     }
-    let (successes, grace) = (probe.get("successThreshold"), probe.get("terminationGracePeriodSeconds"));
-    if is_readiness {
-        grace.forbidden(probe, "in a readiness probe");
-    } else {
-        grace.at_least(1);
-        // Zero stands for the default.
-        if successes.int() != Some(0) {
-            successes.within(1..=1);
-        }
+}
+
+fn readiness_probe(probe: &Field<'_>) {
+    any_probe(probe);
+    probe.get("terminationGracePeriodSeconds").forbidden(probe, "in a readiness probe");
+}
+
+/// A probe whose failure ends the container.
+fn fatal_probe(probe: &Field<'_>) {
+    any_probe(probe);
+    probe.get("terminationGracePeriodSeconds").at_least(1);
+    let successes = probe.get("successThreshold");
+    // Zero stands for the default.
+    if successes.int() != Some(0) {
+        successes.within(1..=1);
     }
 }
 
 fn hook(hook: &Field<'_>, pod: &Field<'_>) {
-    const DEFAULT_GRACE: i64 = 30;
     let (older, all) = (["exec", "httpGet", "tcpSocket"], ["exec", "httpGet", "tcpSocket", "sleep"]);
     handler(hook);
     // 1.29 drops `sleep` before it validates.
     hook.at_most_one(if hook.target().is_from(30) { &all } else { &older });
     hook.at_least_one(if hook.target().is_before(30) { &older } else { &all });
     if older.iter().all(|key| hook.get(key).is_unset()) {
-        hook.get("sleep").if_set(|sleep| {
-            let (seconds, grace) = (sleep.get("seconds"), pod.get("terminationGracePeriodSeconds"));
-            if sleep.target().is_before(33) {
-                seconds.required().at_least(1);
-            }
-            if seconds
-                .at_least(0)
-                .int()
-                .zip(grace.int_or(DEFAULT_GRACE))
-                .is_some_and(|(seconds, grace)| seconds > grace.max(1))
-            {
-                seconds
-                    .conflict(&grace, "must not exceed the pod's `terminationGracePeriodSeconds`")
-                    .refuse();
-            }
-        });
+        hook.get("sleep").if_set(|field| sleep(field, pod));
+    }
+}
+
+fn sleep(sleep: &Field<'_>, pod: &Field<'_>) {
+    const DEFAULT_GRACE: i64 = 30;
+    let (seconds, grace) = (sleep.get("seconds").at_least(0), pod.get("terminationGracePeriodSeconds"));
+    if sleep.target().is_before(33) {
+        seconds.required().at_least(1);
+    }
+    if seconds.int().zip(grace.int_or(DEFAULT_GRACE)).is_some_and(|(seconds, grace)| seconds > grace.max(1)) {
+        seconds.conflict(&grace, "must not exceed the pod's `terminationGracePeriodSeconds`").refuse();
     }
 }
 
@@ -225,22 +161,4 @@ fn handler(handler: &Field<'_>) {
         request.get("scheme").listed();
         request.get("httpHeaders").each(|header| header.get("name").required().is(&HEADER_NAME));
     });
-}
-
-fn security_context(context: &Field<'_>) {
-    pod::shared_security(context);
-    let (escalation, privileged) = (context.get("allowPrivilegeEscalation"), context.get("privileged"));
-    if escalation.bool() != Some(false) {
-        return;
-    }
-    if privileged.bool() == Some(true) {
-        privileged.conflict(&escalation, "cannot be true while `allowPrivilegeEscalation` is false").refuse();
-    }
-    for added in
-        context.get("capabilities").get("add").items().filter(|added| added.is_any(&["CAP_SYS_ADMIN"]))
-    {
-        added
-            .conflict(&escalation, "cannot be `CAP_SYS_ADMIN` while `allowPrivilegeEscalation` is false")
-            .refuse();
-    }
 }

@@ -29,9 +29,6 @@ const FIELDS: [(u32, u32, &[&str]); 5] =
 
 fn is_schedule(schedule: &str) -> bool {
     if let Some(word) = schedule.strip_prefix('@') {
-        let is_duration = |duration: &str| {
-            duration == "0" || (duration.ends_with(['s', 'm', 'h']) && !duration.contains([' ', 'd']))
-        };
         return ["yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly"].contains(&word)
             || word.strip_prefix("every ").is_some_and(is_duration);
     }
@@ -53,4 +50,15 @@ fn is_range(written: &str, (least, most, names): (u32, u32, &[&str])) -> bool {
     let is_ordered =
         value(low).zip(value(high)).is_some_and(|(low, high)| least <= low && low <= high && high <= most);
     step.parse::<u64>().is_ok_and(|step| step > 0) && (matches!(low, "*" | "?") || is_ordered)
+}
+
+/// Go's way to write one, such as `1h30m`.
+fn is_duration(written: &str) -> bool {
+    let unsigned = written.trim_start_matches(['+', '-']);
+    let is_numeral = |c: char| c.is_ascii_digit() || c == '.';
+    let mut units = unsigned.split(is_numeral).filter(|unit| !unit.is_empty());
+    unsigned == "0"
+        || (unsigned.starts_with(is_numeral)
+            && !unsigned.ends_with(is_numeral)
+            && units.all(|unit| ["ns", "us", "µs", "μs", "ms", "s", "m", "h"].contains(&unit)))
 }

@@ -4,19 +4,25 @@ use tfvalues_source::text;
 
 use crate::field::Field;
 use crate::formats::{ANNOTATION_KEY, DNS_LABEL, Format, LABEL_KEY, LABEL_VALUE};
+use crate::table::Scope;
 
 const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
-pub(crate) fn object_metadata(metadata: &Field<'_>, name_format: &Format, is_namespaced: bool) {
+pub(crate) fn object_metadata(metadata: &Field<'_>, name_format: &Format, scope: Scope) {
     if metadata.get("generateName").is_blank() {
         metadata.get("name").required();
     }
     metadata.get("name").is(name_format);
     // Clients clear the namespace of an object that has none.
-    if is_namespaced {
+    if scope == Scope::Namespace {
         metadata.get("namespace").is(&DNS_LABEL);
     }
     metadata.get("finalizers").each(|finalizer| finalizer.required().is(&LABEL_KEY));
+    for owner in metadata.get("ownerReferences").items() {
+        for key in ["apiVersion", "kind", "name", "uid"] {
+            owner.get(key).required();
+        }
+    }
     labels_and_annotations(metadata);
 }
 
@@ -61,7 +67,7 @@ pub(super) fn requirement(expression: &Field<'_>) {
 pub(super) fn selects(selector: &Field<'_>, labels: &Field<'_>) {
     for (key, wanted) in selector.get("matchLabels").entries() {
         let label = labels.get(key);
-        if label.node().is_none() && label.is_unset() {
+        if label.is_absent() {
             wanted
                 .conflict(labels, "is in the selector, but not among the pod's labels")
                 .by_absence()

@@ -7,36 +7,41 @@ mod autoscaling;
 mod config;
 mod container;
 mod cron;
+mod job;
 mod metadata;
 mod network;
 mod pod;
+mod resources;
 mod scheduling;
+mod security;
 mod service;
 mod storage;
 mod volume;
 mod workload;
 
 pub(crate) use metadata::object_metadata;
+use tfvalues_source::text;
 
 use crate::field::Field;
 use crate::formats::{DNS_LABEL, DNS_SUBDOMAIN, Format, PATH_SEGMENT, PERCENTAGE, PORT_NAME, SERVICE_NAME};
 use crate::table::Kind;
 
 pub(crate) fn check(object: &Field<'_>, kind: &Kind) {
-    object_metadata(&object.get("metadata"), name_format(kind, object), kind.is_namespaced);
+    object_metadata(&object.get("metadata"), name_format(kind, object), kind.scope);
     let spec = object.get("spec");
     match kind.name {
-        "Pod" => pod::standalone(&spec),
+        "Pod" => pod::standalone(object),
         "Deployment" => workload::deployment(&spec),
         "ReplicaSet" => workload::replica_set(&spec),
         "DaemonSet" => workload::daemon_set(&spec),
         "StatefulSet" => workload::stateful_set(&spec),
-        "Job" => workload::job(object),
-        "CronJob" => workload::cron_job(object),
+        "Job" => job::job(object),
+        "CronJob" => job::cron_job(object),
         "PodDisruptionBudget" => workload::disruption_budget(&spec),
         "HorizontalPodAutoscaler" => autoscaling::autoscaler(&spec),
         "PriorityClass" => scheduling::priority_class(object),
-        "Service" => service::service(&spec),
+        "RuntimeClass" => _ = object.get("handler").required().is(&DNS_LABEL),
+        "Service" => service::service(object),
         "Ingress" => network::ingress(object),
         "IngressClass" => network::ingress_class(&spec),
         "NetworkPolicy" => network::policy(&spec),
@@ -46,8 +51,8 @@ pub(crate) fn check(object: &Field<'_>, kind: &Kind) {
         "ConfigMap" => config::config_map(object),
         "Secret" => config::secret(object),
         "ResourceQuota" => config::quota(&spec),
-        "Role" | "ClusterRole" => access::role(object, kind.is_namespaced),
-        "RoleBinding" | "ClusterRoleBinding" => access::binding(object, kind.is_namespaced),
+        "Role" | "ClusterRole" => access::role(object, kind.scope),
+        "RoleBinding" | "ClusterRoleBinding" => access::binding(object, kind.scope),
         "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" => access::webhooks(object),
         _ => {}
     }
@@ -97,6 +102,17 @@ fn port_number_or_name(port: &Field<'_>) {
     port.required().within(1..=MAX_PORT).is(&PORT_NAME);
 }
 
+/// Names another object.
+fn reference(reference: &Field<'_>) {
+    for key in ["kind", "name"] {
+        reference.get(key).required().is(&PATH_SEGMENT);
+    }
+}
+
+fn protocol<'a>(port: &Field<'a>) -> Option<&'a str> {
+    port.get("protocol").str().map(|written| if written.is_empty() { "TCP" } else { written })
+}
+
 /// A count of pods, or a percentage of them. It gives the number written.
 fn count_or_percentage(field: &Field<'_>) -> Option<i64> {
     field.not_empty().at_least(0).is(&PERCENTAGE);
@@ -106,7 +122,7 @@ fn count_or_percentage(field: &Field<'_>) -> Option<i64> {
 fn at_most_all_pods(field: &Field<'_>) -> Option<i64> {
     let amount = count_or_percentage(field);
     if field.int().is_none() && amount.is_some_and(|percent| percent > 100) {
-        field.invalid(tfvalues_source::text![field.name(), " must not be above 100%"]).refuse();
+        field.invalid(text![field.name(), " must not be above 100%"]).refuse();
     }
     amount
 }

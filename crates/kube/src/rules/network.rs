@@ -1,8 +1,6 @@
 //! Ingresses and network policies.
 
-use tfvalues_source::text;
-
-use super::{MAX_PORT, metadata, port_number_or_name};
+use super::{MAX_PORT, metadata, port_number_or_name, reference};
 use crate::field::Field;
 use crate::formats::{
     self, ABSOLUTE_PATH, CIDR, DNS_LABEL, DNS_SUBDOMAIN, Format, HOST, PORT_NAME, SERVICE_NAME,
@@ -63,6 +61,7 @@ fn route(route: &Field<'_>) {
 }
 
 fn backend(backend: &Field<'_>) {
+    backend.get("resource").if_set(reference);
     backend.exactly_one(&["service", "resource"]).get("service").if_set(|service| {
         service.get("name").required().is(if service.target().is_newer_than_known() {
             &DNS_LABEL
@@ -82,15 +81,20 @@ fn backend(backend: &Field<'_>) {
 
 pub(super) fn ingress_class(spec: &Field<'_>) {
     spec.get("controller").required().is(&CONTROLLER);
+    spec.get("parameters").if_set(|parameters| {
+        reference(parameters);
+        let (scope, namespace) = (parameters.get("scope"), parameters.get("namespace"));
+        if scope.is_any(&["Namespace"]) {
+            namespace.required();
+        } else if scope.is_any(&["", "Cluster"]) {
+            namespace.forbidden(&scope, "unless `scope` is `Namespace`");
+        }
+    });
 }
 
 pub(super) fn policy(spec: &Field<'_>) {
     metadata::selector(&spec.get("podSelector"));
-    let types = spec.get("policyTypes");
-    types.each(|kind| kind.required().listed());
-    if types.items().count() > 2 {
-        types.invalid(text![types.name(), " may have at most two items"]).refuse();
-    }
+    spec.get("policyTypes").at_most_items(2).each(|kind| kind.required().listed());
     for (direction, peers) in [("ingress", "from"), ("egress", "to")] {
         spec.get(direction).each(|rule| {
             rule.get("ports").each(policy_port);

@@ -74,6 +74,19 @@ fn pod_term(term: &Field<'_>) {
     metadata::selector(&term.get("namespaceSelector"));
     term.get("namespaces").each(|namespace| namespace.required().is(&DNS_LABEL));
     term.get("topologyKey").required().is(&LABEL_KEY);
+    if term.target().is_from(31) {
+        for key in ["matchLabelKeys", "mismatchLabelKeys"] {
+            label_keys(&term.get(key), &term.get("labelSelector"));
+        }
+    }
+}
+
+/// Keys whose values the pod's own labels add to `selector`.
+fn label_keys(keys: &Field<'_>, selector: &Field<'_>) {
+    keys.each(|key| key.required().is(&LABEL_KEY));
+    if selector.is_unset() {
+        keys.forbidden(selector, "without a `labelSelector`");
+    }
 }
 
 fn toleration(toleration: &Field<'_>) {
@@ -106,9 +119,12 @@ fn spread(constraint: &Field<'_>) {
     constraint.get("nodeTaintsPolicy").not_empty().listed();
     let (selector, keys) = (constraint.get("labelSelector"), constraint.get("matchLabelKeys"));
     metadata::selector(&selector);
-    keys.each(|key| key.required().is(&LABEL_KEY));
-    if selector.is_unset() {
-        keys.forbidden(&selector, "without a `labelSelector`");
+    label_keys(&keys, &selector);
+    for key in keys.items().filter(|_| constraint.target().is_before(34)) {
+        if let Some(twin) = key.str().map(|name| selector.get("matchLabels").get(name)).filter(Field::is_set)
+        {
+            key.conflict(&twin, "is in the `labelSelector` too").refuse();
+        }
     }
 }
 

@@ -1,32 +1,73 @@
 //! Services.
 
+use std::net::IpAddr;
+
 use tfvalues_source::text;
 
-use super::{MAX_PORT, metadata, port_number, port_number_or_name};
+use super::{MAX_PORT, metadata, port_number, port_number_or_name, protocol};
 use crate::Outcome;
 use crate::expect::{distinct, distinct_strings};
 use crate::field::Field;
-use crate::formats::{CIDR, DNS_LABEL, Format, IP, LABEL_KEY, ROOTED_NAME};
+use crate::formats::{self, CIDR, DNS_LABEL, Format, IP, LABEL_KEY, ROOTED_NAME};
 
 const CLUSTER_IP: Format = Format { accepts: |address| address == "None" || (IP.accepts)(address), ..IP };
 const SOURCE_RANGE: Format = Format { accepts: |range| (CIDR.accepts)(range.trim()), ..CIDR };
 
-pub(super) fn service(spec: &Field<'_>) {
+const SOURCE_RANGES: Format = Format {
+    name: "a list of CIDR ranges",
+    rule: "write it like `10.0.0.0/8,192.168.0.0/16`",
+    accepts: |ranges| ranges.trim().is_empty() || ranges.split(',').all(SOURCE_RANGE.accepts),
+};
+
+const EXTERNAL_IP: Format = Format {
+    name: "an address that can be reached from outside",
+    rule: "write an IP address that is not `0.0.0.0`, loopback or link-local",
+    accepts: |written| formats::ip(written).is_some_and(|address| !is_local(address)),
+};
+
+const NOT_BALANCED: &[&str] = &["", "ClusterIP", "NodePort", "ExternalName"];
+const KUBELET_PORT: i64 = 10_250;
+
+fn is_local(address: IpAddr) -> bool {
+    let is_link_local = match address {
+        IpAddr::V4(address) => address.is_link_local() || matches!(address.octets(), [224, 0, 0, _]),
+        IpAddr::V6(address) => address.is_unicast_link_local(),
+    };
+    is_link_local || address.is_unspecified() || address.is_loopback()
+}
+
+pub(super) fn service(service: &Field<'_>) {
+    let spec = &service.get("spec");
     let (kind, cluster_ip) = (spec.get("type"), spec.get("clusterIP"));
     kind.listed();
     metadata::labels(&spec.get("selector"));
-    spec.get("externalIPs").each(|address| address.required().is(&IP));
+    spec.get("externalIPs").each(|address| address.required().is(&EXTERNAL_IP));
+    spec.get("internalTrafficPolicy").not_empty().listed();
     ports(&spec.get("ports"), &kind);
     session_affinity(spec);
     if kind.is_any(&["ExternalName"]) {
         spec.get("externalName").required().is(&ROOTED_NAME);
-        for key in ["clusterIP", "ipFamilies", "ipFamilyPolicy"] {
+        for key in ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"] {
             spec.get(key).forbidden(&kind, "when `type` is `ExternalName`");
         }
     } else if kind.is_any(&["", "ClusterIP", "NodePort", "LoadBalancer"]) {
         addresses(spec, &kind, &cluster_ip);
     }
     load_balancing(spec, &kind);
+    source_range_annotation(service, &kind);
+}
+
+/// It counts only where `loadBalancerSourceRanges` is empty.
+fn source_range_annotation(service: &Field<'_>, kind: &Field<'_>) {
+    let annotations = service.get("metadata").get("annotations");
+    let ranges = annotations.get("service.beta.kubernetes.io/load-balancer-source-ranges");
+    if !ranges.is_set() || !service.get("spec").get("loadBalancerSourceRanges").is_blank() {
+        return;
+    }
+    if kind.is_any(NOT_BALANCED) {
+        ranges.conflict(kind, "is not allowed unless `type` is `LoadBalancer`").refuse();
+    }
+    ranges.is(&SOURCE_RANGES);
 }
 
 fn addresses(spec: &Field<'_>, kind: &Field<'_>, cluster_ip: &Field<'_>) {
@@ -41,7 +82,11 @@ fn addresses(spec: &Field<'_>, kind: &Field<'_>, cluster_ip: &Field<'_>) {
     spec.get("ipFamilyPolicy").not_empty().listed();
     spec.get("ipFamilies").each(|family| family.required().listed());
     distinct_strings(spec.get("ipFamilies").items());
-    spec.get("internalTrafficPolicy").not_empty().listed();
+    if let Some(first) = spec.get("clusterIPs").items().next()
+        && first.str().zip(cluster_ip.str()).is_some_and(|(first, only)| first != only)
+    {
+        first.conflict(cluster_ip, "must equal `clusterIP` if it is the first").refuse();
+    }
 }
 
 fn ports(ports: &Field<'_>, kind: &Field<'_>) {
@@ -51,7 +96,12 @@ fn ports(ports: &Field<'_>, kind: &Field<'_>) {
             port.get("name").required();
         }
         port.get("name").is(&DNS_LABEL);
-        port_number(&port.get("port"));
+        let number = port.get("port");
+        port_number(&number);
+        if number.int() == Some(KUBELET_PORT) && kind.is_any(&["LoadBalancer"]) && kind.target().is_before(33)
+        {
+            number.conflict(kind, "is the kubelet's, which a LoadBalancer may not expose").refuse();
+        }
         port.get("protocol").listed();
         port.get("appProtocol").not_empty().is(&LABEL_KEY);
         // Zero and the empty string stand for the default.
@@ -63,8 +113,8 @@ fn ports(ports: &Field<'_>, kind: &Field<'_>) {
     });
     for key in ["port", "nodePort"] {
         distinct(ports.items().filter_map(|port| {
-            let (number, protocol) = (port.get(key), port.get("protocol").str()?.replace("TCP", ""));
-            Some(((number.int().filter(|number| *number != 0)?, protocol), number))
+            let number = port.get(key);
+            Some(((number.int().filter(|number| *number != 0)?, protocol(&port)?), number))
         }));
     }
 }
@@ -92,7 +142,7 @@ fn load_balancing(spec: &Field<'_>, kind: &Field<'_>) {
     ranges.each(|range| range.required().is(&SOURCE_RANGE));
     spec.get("loadBalancerClass").not_empty().is(&LABEL_KEY);
     policy.listed();
-    if kind.is_any(&["", "ClusterIP", "NodePort", "ExternalName"]) {
+    if kind.is_any(NOT_BALANCED) {
         for key in ["loadBalancerSourceRanges", "loadBalancerClass", "allocateLoadBalancerNodePorts"] {
             spec.get(key).forbidden(kind, "unless `type` is `LoadBalancer`");
         }
@@ -103,8 +153,7 @@ fn load_balancing(spec: &Field<'_>, kind: &Field<'_>) {
         policy.forbidden(kind, "on a Service that cannot be reached from outside");
     }
     let health = spec.get("healthCheckNodePort");
-    let is_unused =
-        kind.is_any(&["", "ClusterIP", "NodePort", "ExternalName"]) || policy.is_any(&["", "Cluster"]);
+    let is_unused = kind.is_any(NOT_BALANCED) || policy.is_any(&["", "Cluster"]);
     if is_unused && health.int().is_some_and(|number| number != 0) {
         health.forbidden(&policy, "unless `type` is `LoadBalancer` and `externalTrafficPolicy` is `Local`");
     } else {

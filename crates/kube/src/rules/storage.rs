@@ -6,16 +6,31 @@ use crate::formats::{ANNOTATION_KEY, DNS_SUBDOMAIN};
 use crate::quantity;
 
 pub(super) fn claim(spec: &Field<'_>) {
+    any_claim(spec);
+    let source = spec.get("dataSource");
+    let is = |group, kind| source.get("apiGroup").is_any(&[group]) && source.get("kind").is_any(&[kind]);
+    // The server drops a source of any other kind before it validates.
+    if is("", "PersistentVolumeClaim") || is("snapshot.storage.k8s.io", "VolumeSnapshot") {
+        data_source(&source);
+    }
+}
+
+pub(super) fn claim_template(spec: &Field<'_>) {
+    any_claim(spec);
+    spec.get("dataSource").if_set(data_source);
+}
+
+fn any_claim(spec: &Field<'_>) {
     shared(spec, &spec.get("resources").get("requests"));
     metadata::selector(&spec.get("selector"));
-    for key in ["dataSource", "dataSourceRef"] {
-        // The server drops a `dataSource` of any other kind.
-        spec.get(key).if_set(|source| {
-            if key == "dataSourceRef" || source.get("kind").is_any(&["PersistentVolumeClaim"]) {
-                source.get("name").required();
-                source.get("kind").required();
-            }
-        });
+    spec.get("dataSourceRef").if_set(data_source);
+}
+
+fn data_source(source: &Field<'_>) {
+    source.get("name").required();
+    let kind = source.get("kind").required();
+    if kind.is_filled() && !kind.is_any(&["PersistentVolumeClaim"]) {
+        source.get("apiGroup").required();
     }
 }
 
@@ -29,7 +44,9 @@ fn shared(spec: &Field<'_>, amounts: &Field<'_>) {
     {
         single.conflict(&other, "is `ReadWriteOncePod`, which allows no other mode").refuse();
     }
-    quantity::positive(&amounts.get("storage").required());
+    let size = amounts.get("storage").required();
+    quantity::positive(&size);
+    quantity::not_millibytes(&size);
     spec.get("storageClassName").is(&DNS_SUBDOMAIN);
     spec.get("volumeMode").not_empty().listed();
 }

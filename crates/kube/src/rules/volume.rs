@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use tfvalues_source::{nearest, text};
 
-use super::{container, metadata, storage};
+use super::{container, metadata, resources, storage};
 use crate::expect::distinct_strings;
 use crate::field::Field;
 use crate::formats::{ABSOLUTE_PATH, DESCENDING_PATH, DNS_LABEL, DNS_SUBDOMAIN, Format, RELATIVE_PATH};
@@ -14,6 +14,12 @@ const FILE_FIELDS: &[&str] =
 
 const DRIVER_NAME: Format =
     Format { accepts: |name| (DNS_SUBDOMAIN.accepts)(&name.to_lowercase()), ..DNS_SUBDOMAIN };
+
+const PICKED_PATH: Format = Format {
+    name: "an allowed path",
+    rule: "it may not start with `/` or `..`, nor hold `/../`",
+    accepts: |path| (RELATIVE_PATH.accepts)(path) && !path.starts_with(".."),
+};
 
 pub(super) struct Volumes<'a> {
     list: Field<'a>,
@@ -37,11 +43,9 @@ impl<'a> Volumes<'a> {
                 .as_ref()
                 .is_none_or(|claimed| own.get("name").str().is_some_and(|name| claimed.contains(name)))
         };
-        list.items().filter(|own| !is_replaced(own)).for_each(|own| volume(&own));
-        // For a StatefulSet the server keeps only the last volume of each name.
-        if claims.is_none() {
-            list.unique("name");
-        }
+        let kept = || list.items().filter(|own| !is_replaced(own));
+        kept().for_each(|own| volume(&own));
+        distinct_strings(kept().map(|own| own.get("name")));
         // A volume without a name is reported as that, and not once more for each mount.
         let own: Option<HashSet<&str>> =
             list.items().map(|own| own.get("name").str().filter(|name| !name.is_empty())).collect();
@@ -60,9 +64,7 @@ impl<'a> Volumes<'a> {
             expression.is(&RELATIVE_PATH);
             let (propagation, privileged) =
                 (mount.get("mountPropagation"), container.get("securityContext").get("privileged"));
-            if propagation.not_empty().listed().is_any(&["Bidirectional"])
-                && (privileged.is_unset() || privileged.bool() == Some(false))
-            {
+            if propagation.not_empty().listed().is_any(&["Bidirectional"]) && privileged.is_off() {
                 propagation
                     .conflict(&privileged, "may be `Bidirectional` only in a privileged container")
                     .refuse();
@@ -95,7 +97,9 @@ fn volume(volume: &Field<'_>) {
         |(key, field): &(&str, Field<'_>)| field.member().is_some() && !matches!(*key, "name" | "image");
     volume.at_most_one(&volume.entries().filter(is_source).map(|(key, _)| key).collect::<Vec<_>>());
     node_and_network_sources(volume);
-    quantity::not_negative(&volume.get("emptyDir").get("sizeLimit"));
+    let size = volume.get("emptyDir").get("sizeLimit");
+    quantity::not_negative(&size);
+    quantity::not_millibytes(&size);
     for (source, key) in
         [("secret", "secretName"), ("configMap", "name"), ("persistentVolumeClaim", "claimName")]
     {
@@ -113,7 +117,11 @@ fn volume(volume: &Field<'_>) {
     volume.get("ephemeral").if_set(|ephemeral| {
         ephemeral.get("volumeClaimTemplate").required().if_set(|template| {
             metadata::labels_and_annotations(&template.get("metadata"));
-            storage::claim(&template.get("spec"));
+            template
+                .get("metadata")
+                .get("name")
+                .forbidden(template, "here: the claim is named after the pod");
+            storage::claim_template(&template.get("spec"));
         });
     });
 }
@@ -128,7 +136,18 @@ pub(super) fn node_and_network_sources(volume: &Field<'_>) {
         nfs.get("server").required();
         nfs.get("path").required().is(&ABSOLUTE_PATH);
     });
-    volume.get("csi").if_set(|csi| csi.get("driver").required().is(&DRIVER_NAME));
+    volume.get("csi").if_set(|csi| {
+        csi.get("driver").required().is(&DRIVER_NAME);
+        csi.get("nodePublishSecretRef").if_set(|secret| secret.get("name").required());
+    });
+    for (source, key) in [
+        ("awsElasticBlockStore", "volumeID"),
+        ("azureFile", "secretName"),
+        ("azureFile", "shareName"),
+        ("gcePersistentDisk", "pdName"),
+    ] {
+        volume.get(source).if_set(|source| source.get(key).required());
+    }
 }
 
 fn mode(mode: &Field<'_>) {
@@ -142,7 +161,7 @@ fn mode(mode: &Field<'_>) {
 /// The files that a volume or a projection picks.
 fn files(source: &Field<'_>) {
     let file = |item: &Field<'_>| {
-        item.get("path").required().is(&RELATIVE_PATH);
+        item.get("path").required().is(&PICKED_PATH);
         mode(&item.get("mode"));
     };
     for key in ["secret", "configMap"] {
@@ -155,7 +174,7 @@ fn files(source: &Field<'_>) {
         file(&item.exactly_one(&["fieldRef", "resourceFieldRef"]));
         item.get("fieldRef").if_set(|reference| container::field_reference(reference, FILE_FIELDS));
         item.get("resourceFieldRef").if_set(|reference| {
-            container::resource_reference(reference);
+            resources::reference(reference);
             reference.get("containerName").required();
         });
     });
@@ -167,7 +186,10 @@ fn projection(source: &Field<'_>) {
         source.get(key).if_set(|reference| reference.get("name").required());
     }
     source.get("serviceAccountToken").if_set(|token| {
-        token.get("path").required().is(&RELATIVE_PATH);
+        let path = token.get("path").required();
+        if path.target().is_from(30) {
+            path.is(&RELATIVE_PATH);
+        }
         token.get("expirationSeconds").within(600..=1 << 32);
     });
 }

@@ -1,14 +1,9 @@
-//! The controllers that make pods, and the budget that guards them.
+//! The controllers that keep pods running, and the budget that guards them.
 
-use super::{at_most_all_pods, count_or_percentage, cron, metadata, pod, storage};
+use super::{at_most_all_pods, count_or_percentage, metadata, pod, storage};
 use crate::Outcome;
 use crate::field::Field;
-use crate::formats::{DNS_LABEL, Format};
-
-fn template(template: &Field<'_>) {
-    metadata::labels_and_annotations(&template.get("metadata"));
-    pod::spec(&template.get("spec"), None);
-}
+use crate::formats::DNS_LABEL;
 
 /// What the controllers of pods that run for ever have in common.
 fn long_running(spec: &Field<'_>) {
@@ -25,7 +20,7 @@ fn long_running(spec: &Field<'_>) {
 pub(super) fn replica_set(spec: &Field<'_>) {
     spec.get("replicas").at_least(0);
     long_running(spec);
-    template(&spec.get("template"));
+    pod::template(&spec.get("template"));
 }
 
 pub(super) fn deployment(spec: &Field<'_>) {
@@ -54,7 +49,7 @@ pub(super) fn deployment(spec: &Field<'_>) {
 
 pub(super) fn daemon_set(spec: &Field<'_>) {
     long_running(spec);
-    template(&spec.get("template"));
+    pod::template(&spec.get("template"));
     spec.get("revisionHistoryLimit").at_least(0);
     let strategy = spec.get("updateStrategy");
     if !strategy.get("type").listed().is_any(&["", "RollingUpdate"]) {
@@ -84,59 +79,14 @@ pub(super) fn stateful_set(spec: &Field<'_>) {
         rolling.forbidden(&kind, "when the strategy's `type` is `OnDelete`");
     }
     rolling.get("partition").at_least(0);
-    metadata::labels_and_annotations(&spec.get("template").get("metadata"));
+    pod::template_metadata(&spec.get("template"));
 
     // Earlier versions accept the StatefulSet, and then refuse each pod or claim that it makes.
     let checked_from =
         |minor| spec.at_worst(if spec.target().is_from(minor) { Outcome::Refused } else { Outcome::Likely });
     checked_from(33).get("serviceName").is(&DNS_LABEL);
-    checked_from(34).get("volumeClaimTemplates").each(|claim| storage::claim(&claim.get("spec")));
+    checked_from(34).get("volumeClaimTemplates").each(|claim| storage::claim_template(&claim.get("spec")));
     pod::spec(&checked_from(34).get("template").get("spec"), Some(&spec.get("volumeClaimTemplates")));
-}
-
-pub(super) fn job(job: &Field<'_>) {
-    const NAME: Format = Format {
-        name: "a valid name for a Job",
-        rule: "use at most 63 characters, since it becomes a label's value",
-        accepts: |name| name.len() <= 63,
-    };
-    let spec = job.get("spec");
-    job_spec(&spec);
-    let manual = spec.get("manualSelector");
-    if manual.is_unset() || manual.bool() == Some(false) {
-        job.get("metadata").get("name").is(&NAME);
-    }
-}
-
-fn job_spec(spec: &Field<'_>) {
-    for key in
-        ["parallelism", "completions", "activeDeadlineSeconds", "backoffLimit", "ttlSecondsAfterFinished"]
-    {
-        spec.get(key).at_least(0);
-    }
-    spec.get("completionMode").not_empty().listed();
-    spec.get("podReplacementPolicy").not_empty().listed();
-    template(&spec.get("template"));
-    spec.get("template").get("spec").get("restartPolicy").required().one_of(&["Never", "OnFailure"]);
-}
-
-pub(super) fn cron_job(job: &Field<'_>) {
-    const NAME: Format = Format {
-        name: "a valid name for a CronJob",
-        rule: "use at most 52 characters, since each Job's name adds 11 more",
-        accepts: |name| name.len() <= 52,
-    };
-    job.get("metadata").get("name").is(&NAME);
-    let spec = job.get("spec");
-    spec.get("schedule").required().is(&cron::SCHEDULE);
-    spec.get("timeZone").not_empty().is(&cron::TIME_ZONE);
-    spec.get("concurrencyPolicy").listed();
-    for key in ["startingDeadlineSeconds", "successfulJobsHistoryLimit", "failedJobsHistoryLimit"] {
-        spec.get(key).at_least(0);
-    }
-    let job = spec.get("jobTemplate").get("spec");
-    job_spec(&job);
-    job.get("selector").forbidden(&job, "in a CronJob, which makes its own");
 }
 
 pub(super) fn disruption_budget(spec: &Field<'_>) {

@@ -52,6 +52,14 @@ spec:
       terminationGracePeriodSeconds: 5
     readinessProbe: {tcpSocket: {port: 80}, successThreshold: 2}
     startupProbe: {grpc: {port: 80}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: hooks}
+spec:
+  containers:
+  - name: app
+    image: app
     lifecycle: {postStart: {exec: {command: [run]}}, preStop: {sleep: {seconds: 5}}}
 ---
 apiVersion: v1
@@ -272,6 +280,16 @@ spec:
   template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}
 ---
 apiVersion: batch/v1
+kind: Job
+metadata: {name: failure-policy}
+spec:
+  podFailurePolicy:
+    rules:
+    - {action: FailJob, onExitCodes: {operator: In, values: [1]}}
+    - {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}
+  template: {spec: {restartPolicy: Never, containers: [{name: app, image: app}]}}
+---
+apiVersion: batch/v1
 kind: CronJob
 metadata: {name: cron-job}
 spec:
@@ -349,6 +367,11 @@ spec:
   externalIPs: [10.0.0.4]
   ports: [{port: 80, nodePort: 30080}]
 ---
+apiVersion: v1
+kind: Service
+metadata: {name: ranges, annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: 10.0.0.0/8}}
+spec: {type: LoadBalancer, ports: [{port: 80}]}
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: {name: ingress}
@@ -421,9 +444,48 @@ type: kubernetes.io/dockerconfigjson
 data: {.dockerconfigjson: e30=}
 ---
 apiVersion: v1
+kind: Secret
+metadata: {name: ssh}
+type: kubernetes.io/ssh-auth
+stringData: {ssh-privatekey: text}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: login}
+type: kubernetes.io/basic-auth
+stringData: {username: app}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: token, annotations: {kubernetes.io/service-account.name: app}}
+type: kubernetes.io/service-account-token
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: old-registry}
+type: kubernetes.io/dockercfg
+stringData: {.dockercfg: "{}"}
+---
+{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: runtime-class}, handler: sandbox}
+---
+apiVersion: v1
 kind: ResourceQuota
 metadata: {name: quota}
 spec: {hard: {pods: 10}, scopes: [NotTerminating]}
+---
+{apiVersion: v1, kind: LimitRange, metadata: {name: limit-range}}
+---
+{apiVersion: v1, kind: Endpoints, metadata: {name: endpoints}}
+---
+{apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: lease}}
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: validating}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: role-binding}
+roleRef: {kind: Role, name: view}
+subjects: [{kind: ServiceAccount, name: app}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -480,6 +542,8 @@ spec:
             required: [size, mode]
             properties:
               size: {type: integer, minimum: 0, exclusiveMinimum: true, maximum: 100}
+              step: {type: integer, multipleOf: 5}
+              floor: {type: integer, x-kubernetes-validations: [{rule: self != 13}]}
               count: {type: integer, format: int32}
               ratio: {type: number}
               mode: {type: string, enum: [Fast, Slow], default: Fast}
@@ -487,6 +551,14 @@ spec:
               note: {type: string, nullable: true, minLength: 1, maxLength: 6}
               since: {type: string, format: date-time}
               blob: {type: string, format: byte}
+              address: {type: string, format: ipv4}
+              address6: {type: string, format: ipv6}
+              range: {type: string, format: cidr}
+              share: {type: number, allOf: [{minimum: 0}, {maximum: 1, exclusiveMaximum: true}]}
+              level: {type: number, enum: [1, 2.5]}
+              user: {type: string, not: {enum: [root]}}
+              pair: {type: array, maxItems: 2, items: {type: integer}}
+              free: {type: object, minProperties: 1, additionalProperties: true}
               port: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
               labels: {type: object, maxProperties: 2, additionalProperties: {type: string}}
               extra: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {known: {type: boolean}}}

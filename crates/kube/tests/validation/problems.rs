@@ -2,7 +2,7 @@
 
 use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_data::{Node, Value};
-use tfvalues_kube::{Expected, Outcome, Problem, ProblemKind, Suggestion, Target, validate};
+use tfvalues_kube::{Outcome, Problem, ProblemKind, Suggestion, Target, validate};
 use tfvalues_source::{FileKind, KeyPath, Mark, Origin, Reason, Sources, Text, Unknown, text};
 
 use crate::{SAMPLES, sample_crds, validated};
@@ -74,7 +74,10 @@ fn a_misspelt_required_field_is_one_refusal() {
 #[test]
 fn a_wrong_type_hides_what_is_below_it() {
     let problem = only_problem(pod("livenessProbe: text", ""));
-    assert_eq!((problem.expected, problem.rests_on_absence), (Some(Expected::Map), false));
+    assert_eq!(
+        (problem.message.as_str(), problem.rests_on_absence),
+        ("`livenessProbe` must be a map, but is a string", false)
+    );
     assert!(only_problem(pod("livenessProbe: {}", "")).rests_on_absence);
 }
 
@@ -178,4 +181,47 @@ fn a_null_or_a_slip_that_the_user_wrote_is_no_absence() {
             assert_eq!(only_problem(Text::of_file(&manifest)).rests_on_absence, rests_on_absence);
         }
     }
+}
+
+#[test]
+fn bytes_in_thousandths_are_a_warning_unless_they_are_refused() {
+    let problem = only_problem(pod("resources: {limits: {memory: 512m}}", ""));
+    assert_eq!(
+        (problem.outcome, problem.suggestion),
+        (Outcome::Misread, Some(Suggestion::Value("512Mi".into())))
+    );
+    let below_request = pod("resources: {limits: {memory: 512m}, requests: {memory: 1Mi}}", "");
+    assert_eq!(only_problem(below_request).outcome, Outcome::Refused);
+    let as_the_server_prints = pod("resources: {limits: {memory: 1288490188800m, cpu: 512m}}", "");
+    assert!(validated(as_the_server_prints, Target::Any).problems.is_empty());
+}
+
+#[test]
+fn a_quota_and_an_autoscaler_count_bytes_too() {
+    let quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a},
+        spec: {hard: {limits.cpu: 512m, limits.memory: 512m}}}";
+    let autoscaler = "{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a}, spec: {
+        scaleTargetRef: {kind: Deployment, name: a}, maxReplicas: 2,
+        metrics: [{type: Resource, resource: {name: memory, target: {type: AverageValue, averageValue: 512m}}}]}}";
+    for manifest in [quota, autoscaler] {
+        assert_eq!(only_problem(manifest).outcome, Outcome::Misread);
+    }
+}
+
+#[test]
+fn a_fraction_is_quoted() {
+    let problem = only_problem(pod("", "priority: 2.5"));
+    assert_eq!(problem.message.as_str(), "`priority` must be a whole number, but is 2.5");
+}
+
+#[test]
+fn a_list_needs_a_list_of_items() {
+    assert_eq!(only_problem("{apiVersion: v1, kind: List, items: null}").outcome, Outcome::Likely);
+    assert!(validated("{apiVersion: v1, kind: List, items: []}", Target::Any).problems.is_empty());
+}
+
+#[test]
+fn the_core_group_may_be_written_as_an_empty_one() {
+    let validation = validated("{apiVersion: /v1, kind: ConfigMap, metadata: {name: a}}", Target::Any);
+    assert!(validation.problems.is_empty() && validation.unchecked.is_none());
 }

@@ -1,6 +1,6 @@
 //! What depends on the cluster's version.
 
-use tfvalues_kube::{Availability, Outcome, Target, api_versions, availability};
+use tfvalues_kube::{Outcome, Target, api_versions};
 
 use crate::validated;
 
@@ -54,12 +54,4 @@ fn capabilities_follow_the_version() {
     let has = |minor, api: &str| api_versions(Target::Minor(minor)).iter().any(|served| served == api);
     assert!(has(34, "apps/v1") && has(34, "v1/Secret") && has(24, "policy/v1beta1/PodSecurityPolicy"));
     assert!(!has(25, "policy/v1beta1"));
-    for (api, expected) in [
-        ("policy/v1/PodDisruptionBudget", Some(Availability::Always)),
-        ("admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy", Some(Availability::Sometimes)),
-        ("autoscaling/v2beta2", Some(Availability::Never)),
-        ("monitoring.coreos.com/v1", None),
-    ] {
-        assert_eq!(availability(Target::Any, api), expected, "{api}");
-    }
 }

@@ -35,7 +35,8 @@ rule! {
 
     /// Kubernetes refuses a value: a quantity, name, label, port, or one that is not among a field's choices.
     ///
-    /// For example, memory is written `512Mi`, not `512MiB`.
+    /// For example, memory is written `512Mi`, not `512MiB`. Kubernetes takes `512m` for half a byte, which is a
+    /// warning.
     INVALID_VALUE = Error("invalid-value");
 
     /// Fields of a Kubernetes object contradict each other.
@@ -138,7 +139,7 @@ fn of_problem(object: &Node, problem: &Problem) -> Symptom {
         cap: match problem.outcome {
             _ if is_spliced => Severity::Note,
             Outcome::Refused => Severity::Error,
-            Outcome::Dropped | Outcome::Likely => Severity::Warning,
+            Outcome::Dropped | Outcome::Misread | Outcome::Likely => Severity::Warning,
             Outcome::Possible => Severity::Note,
         },
         guess,
