@@ -24,7 +24,8 @@ impl Glob {
         }
         let crosses_folders = pattern.contains("**");
         if let Some((before, after)) = pattern.split_once(if crosses_folders { "**" } else { "*" })
-            && (is_plain(before) && is_plain(after))
+            && is_plain(before)
+            && is_plain(after)
         {
             return Some(Glob::OneWildcard { before: before.into(), after: after.into(), crosses_folders });
         }

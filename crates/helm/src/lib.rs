@@ -16,7 +16,7 @@ mod version;
 mod vocabulary;
 
 pub use capabilities::Capabilities;
-pub use chart::{Chart, Dependency, File, Import, Limit, LoadError, Maintainer, Metadata};
+pub use chart::{Chart, Dependency, File, Limit, LoadError, Metadata};
 pub use listing::{Listing, NoSuchTemplate};
 pub use merge::{Overridden, doubt, merge};
 pub use render::{BadOutput, Failure, Hook, Manifest, Options, RenderError, Rendering, render};

@@ -21,7 +21,7 @@ pub struct Violation {
     /// From the top of the user's values. For a key that is unknown or missing, it ends in that key.
     pub path: KeyPath,
     pub kind: ViolationKind,
-    /// What is said of the path, such as "must be an integer, not a string". It quotes no value.
+    /// What is said of the path, such as "must be a map, not a string". It quotes no value.
     pub message: String,
     /// The part of the schema that says so.
     pub schema: Span,
@@ -219,7 +219,10 @@ impl Collector<'_> {
         allowed.sort();
         allowed.dedup();
         let names: Vec<_> = allowed.iter().map(|name| describe_type(name)).collect();
-        let message = format!("must be {}, not {}", names.join(" or "), node.describe());
+        let is_fraction =
+            matches!(node.value, Value::Number(_)) && allowed.iter().any(|name| name == "integer");
+        let found = if is_fraction { "a fraction" } else { node.describe() };
+        let message = format!("must be {}, not {found}", names.join(" or "));
         self.add(error, path.clone(), ViolationKind::Type { allowed }, message, false);
     }
 

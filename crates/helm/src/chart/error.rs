@@ -34,6 +34,10 @@ pub enum Limit {
     Total,
     #[error("is nested more than {} levels deep; look for a link that leads in a circle", Limit::DEPTH)]
     Depth,
+    #[error("lists more than {} dependencies", Limit::SUBCHARTS)]
+    Dependencies,
+    #[error("has a `parent` of more than {} keys in `import-values`", Limit::IMPORT_KEYS)]
+    Import,
 }
 
 impl Limit {
@@ -42,4 +46,8 @@ impl Limit {
     pub(super) const TOTAL_BYTES: usize = 256 << 20;
     pub(super) const ENTRIES: usize = 50_000;
     pub(super) const DEPTH: usize = 32;
+    /// Of one release, where aliases within aliases multiply them.
+    pub(crate) const SUBCHARTS: usize = 1_000;
+    /// Everything that walks a tree of values recurses.
+    pub(super) const IMPORT_KEYS: usize = 100;
 }

@@ -9,6 +9,14 @@ const HIDDEN_TEMPLATES: &str = "templates/.*";
 
 pub(super) struct Ignore(Vec<Rule>);
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadPattern {
+    #[error("double-star (**) syntax is not supported; write `{0}` with single stars")]
+    DoubleStar(String),
+    #[error("syntax error in pattern `{0}`; write `\\[` for a bracket that is part of a name")]
+    Syntax(String),
+}
+
 struct Rule {
     glob: Glob,
     is_negated: bool,
@@ -18,7 +26,7 @@ struct Rule {
 }
 
 impl Ignore {
-    pub fn parse(text: &str) -> Result<Ignore, String> {
+    pub fn parse(text: &str) -> Result<Ignore, BadPattern> {
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         lines.chain([HIDDEN_TEMPLATES]).map(Rule::parse).collect::<Result<_, _>>().map(Ignore)
     }
@@ -30,14 +38,14 @@ impl Ignore {
 }
 
 impl Rule {
-    fn parse(line: &str) -> Result<Rule, String> {
+    fn parse(line: &str) -> Result<Rule, BadPattern> {
         if line.contains("**") {
-            return Err("double-star (**) syntax is not supported".to_owned());
+            return Err(BadPattern::DoubleStar(line.to_owned()));
         }
         let positive = line.strip_prefix('!').unwrap_or(line);
         let pattern = positive.strip_suffix('/').unwrap_or(positive);
         let glob = Glob::of_path(pattern.strip_prefix('/').unwrap_or(pattern))
-            .ok_or_else(|| format!("syntax error in pattern `{line}`"))?;
+            .ok_or_else(|| BadPattern::Syntax(line.to_owned()))?;
         Ok(Rule {
             glob,
             is_negated: line.starts_with('!'),

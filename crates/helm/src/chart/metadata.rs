@@ -6,35 +6,35 @@ use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_data::{Map, Node, Number, Value, go_float};
 use tfvalues_source::{Span, Text, text};
 
-use super::{File, LoadError};
+use super::{File, Limit, LoadError};
 use crate::version;
 
 /// A field that the chart leaves out is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
     pub name: Text,
-    pub home: Text,
-    pub sources: Vec<Text>,
+    pub(crate) home: Text,
+    pub(crate) sources: Vec<Text>,
     pub version: Text,
-    pub description: Text,
-    pub keywords: Vec<Text>,
-    pub maintainers: Vec<Maintainer>,
-    pub icon: Text,
-    pub api_version: Text,
-    pub condition: Text,
-    pub tags: Text,
-    pub app_version: Text,
-    pub deprecated: bool,
-    pub annotations: Vec<(Text, Text)>,
+    pub(crate) description: Text,
+    pub(crate) keywords: Vec<Text>,
+    pub(crate) maintainers: Vec<Maintainer>,
+    pub(crate) icon: Text,
+    pub(crate) api_version: Text,
+    pub(crate) condition: Text,
+    pub(crate) tags: Text,
+    pub(crate) app_version: Text,
+    pub(crate) deprecated: bool,
+    pub(crate) annotations: Vec<(Text, Text)>,
     pub kube_version: Text,
     /// Helm tells an empty list from none.
-    pub dependencies: Option<Vec<Dependency>>,
+    pub(crate) dependencies: Option<Vec<Dependency>>,
     /// `application`, `library` or nothing.
-    pub kind: Text,
+    pub(crate) kind: Text,
 }
 
 #[derive(Clone, Debug)]
-pub struct Maintainer {
+pub(crate) struct Maintainer {
     pub name: Text,
     pub email: Text,
     pub url: Text,
@@ -46,22 +46,22 @@ pub struct Dependency {
     /// A constraint, such as `2.x.x`.
     pub version: Text,
     pub repository: Text,
-    pub condition: Text,
-    pub tags: Vec<Text>,
-    pub imports: Vec<Import>,
-    pub alias: Text,
+    pub(crate) condition: Text,
+    pub(crate) tags: Vec<Text>,
+    pub(crate) imports: Vec<Import>,
+    pub(crate) alias: Text,
 }
 
 /// One item of `import-values`: two dotted paths, of which `parent` may be `.`.
 #[derive(Clone, Debug)]
-pub struct Import {
+pub(crate) struct Import {
     pub child: String,
     pub parent: String,
 }
 
 impl Dependency {
     /// The key under which the parent's values hold this chart's.
-    pub fn key(&self) -> &Text {
+    pub(crate) fn key(&self) -> &Text {
         if self.alias.is_empty() { &self.name } else { &self.alias }
     }
 
@@ -86,7 +86,12 @@ impl Metadata {
         if let Some(requirements) = requirements {
             metadata.dependencies = from_file(requirements, dependencies)?.or(metadata.dependencies);
         }
-        Ok(metadata)
+        match metadata.dependencies.as_deref().and_then(limit_passed) {
+            Some(limit) => {
+                Err(LoadError::TooLarge { path: requirements.unwrap_or(chart).path.clone(), limit })
+            }
+            None => Ok(metadata),
+        }
     }
 
     fn read(fields: Fields<'_>) -> Result<Metadata, Fault> {
@@ -130,6 +135,14 @@ impl Metadata {
         };
         Err(Fault(at.mark().span(), message))
     }
+}
+
+fn limit_passed(dependencies: &[Dependency]) -> Option<Limit> {
+    if dependencies.len() > Limit::SUBCHARTS {
+        return Some(Limit::Dependencies);
+    }
+    let mut imports = dependencies.iter().flat_map(|dependency| &dependency.imports);
+    imports.any(|import| import.parent.split('.').count() > Limit::IMPORT_KEYS).then_some(Limit::Import)
 }
 
 fn from_file<T>(file: &File, read: fn(Fields<'_>) -> Result<T, Fault>) -> Result<T, LoadError> {

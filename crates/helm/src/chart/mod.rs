@@ -19,7 +19,8 @@ use tfvalues_source::{EntryKind, Sources, Span, Text, World, text};
 pub use self::error::{Limit, LoadError};
 pub use self::file::File;
 pub(crate) use self::file::TemplateFile;
-pub use self::metadata::{Dependency, Import, Maintainer, Metadata};
+pub use self::metadata::{Dependency, Metadata};
+pub(crate) use self::metadata::{Import, Maintainer};
 use self::read::Reader;
 use crate::schema::Schema;
 use crate::vocabulary::Vocabulary;
@@ -151,7 +152,7 @@ impl Chart {
     }
 
     /// A library chart only lends templates to others, and cannot be installed.
-    pub fn is_library(&self) -> bool {
+    pub(crate) fn is_library(&self) -> bool {
         self.metadata().kind.as_str() == "library"
     }
 

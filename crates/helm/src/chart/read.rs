@@ -51,10 +51,10 @@ impl<'a> Reader<'a> {
             Some(EntryKind::File) => self.file(world, root, ".helmignore".to_owned())?.bytes,
             _ => Vec::new(),
         };
-        Ignore::parse(&String::from_utf8_lossy(&bytes)).map_err(|message| LoadError::Invalid {
+        Ignore::parse(&String::from_utf8_lossy(&bytes)).map_err(|pattern| LoadError::Invalid {
             path,
             span: Span::NONE,
-            message: message.into(),
+            message: pattern.to_string().into(),
         })
     }
 

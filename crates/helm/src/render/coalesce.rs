@@ -43,10 +43,11 @@ pub(super) fn fill_from_subcharts(
         let own = subchart_values(values, &child.name, &path)?;
         pass_globals(own, globals);
         coalesce(child, own, nulls, &path)?;
-        if child.name.as_str() != GLOBAL {
-            leak_globals(values, &child.name);
+        if let Some((parents, own)) = both_globals(values, &child.name) {
+            share_deep_globals(own, parents);
         }
     }
+    spread_globals(unit, values);
     Ok(())
 }
 
@@ -112,19 +113,35 @@ fn pass_global(own: &mut Map, key: Text, mut node: Node) {
     own.insert(key, node);
 }
 
-/// Helm copies globals only two levels deep, so what a subchart adds below that shows in its parent too.
-fn leak_globals(values: &mut Map, subchart: &Text) {
-    let [Some(parents), Some(own)] = values.entries.get_disjoint_mut([GLOBAL, subchart.as_str()]) else {
-        return;
-    };
-    let (Some(parents), Some(own)) = (parents.as_map_mut(), own.get(GLOBAL)) else { return };
-    for (key, node) in &mut parents.entries {
-        let (Some(shared), Some(own)) = (node.as_map_mut(), own.get(key.as_str())) else { continue };
-        for (key, node) in &mut shared.entries {
-            if let (Some(shared), Some(own)) =
-                (node.as_map_mut(), own.get(key.as_str()).and_then(Node::as_map))
+/// Shows each subchart what later ones added to the globals that they share.
+fn spread_globals(unit: &Unit, values: &mut Map) {
+    for child in &unit.children {
+        if let Some((parents, own)) = both_globals(values, &child.name) {
+            share_deep_globals(parents, own);
+        }
+        if let Some(own) = values.entries.get_mut(child.name.as_str()).and_then(Node::as_map_mut) {
+            spread_globals(child, own);
+        }
+    }
+}
+
+/// The globals of a chart, and those of its subchart.
+fn both_globals<'a>(values: &'a mut Map, subchart: &Text) -> Option<(&'a mut Map, &'a mut Map)> {
+    if subchart.as_str() == GLOBAL {
+        return None;
+    }
+    let [parents, own] = values.entries.get_disjoint_mut([GLOBAL, subchart.as_str()]);
+    Some((parents?.as_map_mut()?, own?.as_map_mut()?.entries.get_mut(GLOBAL)?.as_map_mut()?))
+}
+
+/// Helm copies globals only two levels deep, so a map below that is one and the same in both charts.
+fn share_deep_globals(from: &Map, to: &mut Map) {
+    for (key, node) in &mut to.entries {
+        let (Some(to), Some(from)) = (node.as_map_mut(), from.get(key.as_str())) else { continue };
+        for (key, node) in &mut to.entries {
+            if let (Some(to), Some(from)) = (node.as_map_mut(), from.get(key.as_str()).and_then(Node::as_map))
             {
-                shared.clone_from(own);
+                to.clone_from(from);
             }
         }
     }

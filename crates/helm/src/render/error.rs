@@ -5,8 +5,7 @@ use std::sync::Arc;
 use tfvalues_data::DecodeError;
 use tfvalues_source::{KeyPath, Mark, Span, Text, text};
 
-use super::unit::MAX_UNITS;
-use crate::{Dependency, Violation};
+use crate::{Dependency, Limit, Violation};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", failure.message())]
@@ -52,9 +51,6 @@ pub enum Failure {
 #[derive(Clone, Debug)]
 pub struct BadOutput {
     pub template: Arc<str>,
-    /// The document that Helm could not read.
-    pub text: Text,
-    /// Its offsets count bytes of `text`.
     pub error: DecodeError,
     /// The pieces near the fault that the chart did not write, the likeliest first.
     pub suspects: Vec<Text>,
@@ -92,7 +88,9 @@ impl Failure {
                 text!["found in Chart.yaml, but missing in charts/ directory: ", names.join(", ")]
             }
             Failure::BrokenFile { message, .. } => message.clone(),
-            Failure::TooManySubcharts => format!("the chart has more than {MAX_UNITS} subcharts").into(),
+            Failure::TooManySubcharts => {
+                format!("the chart has more than {} subcharts", Limit::SUBCHARTS).into()
+            }
             Failure::SubchartValues { path, found, .. } => {
                 format!("type mismatch on {path}: a subchart's values must be a map, not {found}").into()
             }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_data::{DecodeError, Node, Value};
 use tfvalues_gotemplate::{Guess, Mode};
-use tfvalues_source::{Mark, Text, text};
+use tfvalues_source::{KeyPath, Mark, Text, text};
 
 use super::error::{BadOutput, Failure, RenderError};
 
@@ -68,6 +68,12 @@ impl Manifest {
         self.hooks.contains(&Hook::Test)
     }
 
+    /// Whether Helm puts its own string in this field before it applies the object.
+    pub fn is_overwritten(&self, field: &KeyPath) -> bool {
+        self.hooks.is_empty()
+            && *field == KeyPath::of_keys(["metadata", "labels", "app.kubernetes.io/managed-by"])
+    }
+
     /// Reads one document. Helm drops a hook for an event that it does not know.
     pub(super) fn read(
         template: &Arc<str>,
@@ -103,28 +109,26 @@ fn hooks(root: &Node) -> Option<Vec<Hook>> {
 
 /// Checks the fields that Helm itself reads. It takes any scalar for a string.
 fn check_head(root: &Node) -> Result<(), DecodeError> {
-    let metadata = root.get("metadata");
-    let annotations = metadata.and_then(|metadata| metadata.get("annotations"));
-    let name = metadata.and_then(|metadata| metadata.get("name"));
-    for (what, node) in
-        [("the document", Some(root)), ("metadata", metadata), ("metadata.annotations", annotations)]
-    {
-        if let Some(node) =
-            node.filter(|node| !matches!(node.value, Value::Null | Value::Map(_) | Value::Unknown(_)))
-        {
-            return Err(wrong_type(what, node, "a map"));
-        }
-    }
-    let named = [("apiVersion", root.get("apiVersion")), ("kind", root.get("kind")), ("metadata.name", name)];
-    let values = annotations.and_then(Node::as_map).into_iter().flat_map(|map| map.entries.values());
-    let strings = named.into_iter().chain(values.map(|value| ("an annotation", Some(value))));
-    match strings
-        .filter_map(|(what, node)| Some((what, node?)))
-        .find(|(_, node)| matches!(node.value, Value::Map(_) | Value::List(_)))
-    {
-        Some((what, node)) => Err(wrong_type(what, node, "a string")),
-        None => Ok(()),
-    }
+    let in_metadata = |key| root.get("metadata")?.get(key);
+    let annotations = in_metadata("annotations");
+    expect_map("the document", Some(root))?;
+    expect_map("metadata", root.get("metadata"))?;
+    expect_map("metadata.annotations", annotations)?;
+    expect_scalar("apiVersion", root.get("apiVersion"))?;
+    expect_scalar("kind", root.get("kind"))?;
+    expect_scalar("metadata.name", in_metadata("name"))?;
+    let mut values = annotations.and_then(Node::as_map).into_iter().flat_map(|map| map.entries.values());
+    values.try_for_each(|value| expect_scalar("an annotation", Some(value)))
+}
+
+fn expect_map(what: &str, node: Option<&Node>) -> Result<(), DecodeError> {
+    let other = node.filter(|node| !matches!(node.value, Value::Null | Value::Map(_) | Value::Unknown(_)));
+    other.map_or(Ok(()), |node| Err(wrong_type(what, node, "a map")))
+}
+
+fn expect_scalar(what: &str, node: Option<&Node>) -> Result<(), DecodeError> {
+    let other = node.filter(|node| matches!(node.value, Value::Map(_) | Value::List(_)));
+    other.map_or(Ok(()), |node| Err(wrong_type(what, node, "a string")))
 }
 
 fn wrong_type(what: &str, node: &Node, needed: &str) -> DecodeError {
@@ -151,7 +155,7 @@ fn bad_output(template: &Arc<str>, text: &Text, error: DecodeError, file_has_gue
     // With no value of the user's to explain it, the fault may be output that a guess left out.
     let is_explained = !suspects.is_empty() || error.mark.origin.blame().is_supplied();
     let guess = error.uncertain || is_near_guess || (file_has_guesses && !is_explained);
-    let output = BadOutput { template: template.clone(), text: text.clone(), error, suspects };
+    let output = BadOutput { template: template.clone(), error, suspects };
     RenderError { failure: Failure::Output(Box::new(output)), guess }
 }
 

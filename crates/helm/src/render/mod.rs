@@ -3,8 +3,10 @@
 mod coalesce;
 mod error;
 mod files;
+mod imports;
 mod manifest;
 mod objects;
+mod selection;
 mod templates;
 mod unit;
 
@@ -19,8 +21,9 @@ use self::coalesce::{Nulls, coalesce};
 pub use self::error::{BadOutput, Failure, RenderError};
 pub(crate) use self::manifest::split;
 pub use self::manifest::{Hook, Manifest};
+pub(crate) use self::selection::named_subcharts;
 use self::unit::Unit;
-pub(crate) use self::unit::{MAX_UNITS, lookup, named_subcharts};
+pub(crate) use self::unit::lookup;
 use crate::{Capabilities, Chart, File, UncheckedSchema, version};
 
 #[derive(Clone, Debug)]
@@ -88,7 +91,8 @@ impl Rendering {
             self.errors.push(Failure::ReleaseName(options.name.clone()).into());
         }
         let mut values = user_values(user, options.mode);
-        let root = Unit::of_release(chart, &values, &mut self.guesses)?;
+        let mut root = selection::select(chart, &values, &mut self.guesses)?;
+        imports::import_values(&mut root)?;
         coalesce(&root, &mut values, Nulls::Delete, &KeyPath::root())?;
         self.values = Node::new(Value::Map(values), user.mark.clone());
         if !options.skip_schema_validation {
@@ -113,10 +117,10 @@ impl Rendering {
             };
             match schema.validate(values, &place.path) {
                 Ok(failures) => {
-                    self.errors.extend(failures.into_iter().map(RenderError::from).map(|error| RenderError {
-                        guess: error.guess || place.unit.guess.is_some(),
-                        ..error
-                    }))
+                    for mut error in failures.into_iter().map(RenderError::from) {
+                        error.guess |= place.unit.guess.is_some();
+                        self.errors.push(error);
+                    }
                 }
                 Err(reason) => self.unchecked_schemas.push(UncheckedSchema { chart: place.folder, reason }),
             }

@@ -7,7 +7,8 @@ use tfvalues_source::Text;
 
 use super::Options;
 use super::unit::Unit;
-use crate::{Capabilities, Dependency, Import, Maintainer};
+use crate::chart::{Import, Maintainer};
+use crate::{Capabilities, Dependency};
 
 /// The shape of a Go struct.
 struct Shape {

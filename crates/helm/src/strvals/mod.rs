@@ -60,8 +60,6 @@ pub struct Assignment {
     pub path: KeyPath,
     pub name: Range<usize>,
     pub value: Range<usize>,
-    /// The items, if the value was read as a list because it starts with `{`.
-    pub items: Option<Vec<Range<usize>>>,
 }
 
 /// Carries out the assignments of `line` on `values`.

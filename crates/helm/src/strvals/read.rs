@@ -41,6 +41,11 @@ pub(super) struct Statement {
     pub assignment: Option<Assignment>,
 }
 
+enum AfterName {
+    Equals,
+    End,
+}
+
 /// Text up to a delimiter, without its escapes.
 struct Word {
     text: Text,
@@ -69,20 +74,19 @@ impl<'a> Reader<'a> {
     pub fn statement(&mut self) -> Statement {
         let (start, mut name, mut assignment) = (self.at, Vec::new(), None);
         let ending = match self.name(&mut name) {
-            Ok(true) => {
+            Ok(AfterName::Equals) => {
                 let (name_range, value) = (start..self.at - 1, self.at..self.at);
                 let path = known_path(&name);
-                let assignment = assignment.insert(Assignment { path, name: name_range, value, items: None });
+                let assignment = assignment.insert(Assignment { path, name: name_range, value });
                 self.value(assignment).unwrap_or_else(Ending::Broken)
             }
-            Ok(false) => Ending::Nothing,
+            Ok(AfterName::End) => Ending::Nothing,
             Err(error) => Ending::Broken(error),
         };
         Statement { start, name, ending, assignment }
     }
 
-    /// Reads a name, and says whether `=` followed it.
-    fn name(&mut self, parts: &mut Vec<Part>) -> Result<bool, Error> {
+    fn name(&mut self, parts: &mut Vec<Part>) -> Result<AfterName, Error> {
         let delimiters: &[u8] = if matches!(self.mode, Mode::Literal) { b"=[." } else { b"=[.," };
         let mut dots = 0;
         loop {
@@ -94,7 +98,7 @@ impl<'a> Reader<'a> {
                 Err(Error::new(ErrorKind::NoValue { is_before_comma }, range.clone(), message))
             };
             match delimiter {
-                None if key.is_empty() => return Ok(false),
+                None if key.is_empty() => return Ok(AfterName::End),
                 None => return no_value(false),
                 Some(b',') => return no_value(true),
                 Some(b'.') => dots += 1,
@@ -111,8 +115,10 @@ impl<'a> Reader<'a> {
                 self.push_part(parts, index)?;
                 delimiter = self.after_index()?;
             }
-            if delimiter != Some(b'.') {
-                return Ok(delimiter.is_some());
+            match delimiter {
+                Some(b'.') => {}
+                Some(_) => return Ok(AfterName::Equals),
+                None => return Ok(AfterName::End),
             }
         }
     }
@@ -178,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 
     fn list(&mut self, assignment: &mut Assignment) -> Result<Node, Error> {
-        let (start, mut items, mut ranges) = (self.at, Vec::new(), Vec::new());
+        let (start, mut items) = (self.at, Vec::new());
         self.at += 1;
         loop {
             let word = self.word(b",}");
@@ -189,13 +195,12 @@ impl<'a> Reader<'a> {
                     "list must terminate with '}'",
                 ));
             };
-            ranges.push(word.range.clone());
             items.push(self.convert(word)?);
             if delimiter == b'}' {
                 break;
             }
         }
-        (assignment.value, assignment.items) = (start..self.at, Some(ranges));
+        assignment.value = start..self.at;
         self.skip_comma();
         Ok(Node::new(Value::List(items), self.line.mark_of(assignment.value.clone())))
     }

@@ -22,6 +22,32 @@ enum Flow {
     RanOut,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container {
+    List,
+    Map,
+}
+
+impl Container {
+    /// The one that the first part of `name` looks into.
+    fn needed_by(name: &[Part]) -> Container {
+        match name.first() {
+            Some(Part::Index(..) | Part::Unknown(_)) => Container::List,
+            _ => Container::Map,
+        }
+    }
+
+    /// A new one, in a place where something unknown may already have put one.
+    fn empty(self, earlier: Option<&Unknown>, mark: Mark) -> Node {
+        let value = match (self, earlier) {
+            (Container::List, Some(unknown)) => Value::Unknown(unknown.clone()),
+            (Container::List, None) => Value::List(Vec::new()),
+            (Container::Map, _) => Value::Map(Map { open: earlier.cloned(), ..Map::new() }),
+        };
+        Node::new(value, mark)
+    }
+}
+
 pub(super) struct Store {
     dialect: Dialect,
     path: KeyPath,
@@ -49,11 +75,10 @@ impl Store {
         if rest.is_empty() {
             return self.at_key(map, key, ending);
         }
-        let wants_list = matches!(rest.first(), Some(Part::Index(..) | Part::Unknown(_)));
-        let mut fresh = empty(wants_list, map.open.as_ref(), key.mark());
+        let mut fresh = Container::needed_by(rest).empty(map.open.as_ref(), key.mark());
         let is_fresh = map.get(key.as_str()).is_none();
         let member = map.entries.get_mut(key.as_str()).unwrap_or(&mut fresh);
-        let flow = self.descend(member, wants_list, range, rest, ending);
+        let flow = self.descend(member, range, rest, ending);
         let stayed_empty = member.as_map().is_some_and(|map| map.entries.is_empty() && map.open.is_none());
         if stayed_empty && (self.dialect == Dialect::Helm2 || matches!(flow, Ok(Flow::Complete))) {
             let message = text!["key map ", quoted(key), " has no value"];
@@ -91,21 +116,21 @@ impl Store {
     fn descend(
         &mut self,
         member: &mut Node,
-        wants_list: bool,
         range: &Range<usize>,
         rest: &[Part],
         ending: Ending,
     ) -> Result<Flow, Error> {
+        let needed = Container::needed_by(rest);
         match (&member.value, rest.first()) {
-            (Value::Unknown(unknown), _) => *member = empty(wants_list, Some(unknown), member.mark.clone()),
+            (Value::Unknown(unknown), _) => *member = needed.empty(Some(unknown), member.mark.clone()),
             (_, Some(Part::Unknown(unknown))) => member.value = Value::Unknown(unknown.clone()),
             _ => {}
         }
         match &mut member.value {
             Value::Unknown(_) => finish(ending),
-            Value::List(items) if wants_list => self.in_list(items, rest, ending),
-            Value::Map(map) if !wants_list => self.in_map(map, rest, ending),
-            _ => Err(self.conflict(member, wants_list, range)),
+            Value::List(items) if needed == Container::List => self.in_list(items, rest, ending),
+            Value::Map(map) if needed == Container::Map => self.in_map(map, rest, ending),
+            _ => Err(self.conflict(member, needed, range)),
         }
     }
 
@@ -113,7 +138,7 @@ impl Store {
         let Some((Part::Index(index, range), rest)) = name.split_first() else { return finish(ending) };
         let index = self.index(*index, range)?;
         self.path.0.push(Segment::Index(index));
-        let wants_list = matches!(rest.first(), Some(Part::Index(..) | Part::Unknown(_)));
+        let needed = Container::needed_by(rest);
         let mark = match rest.first() {
             Some(Part::Key(key, _)) => key.mark(),
             _ => Mark::NONE,
@@ -125,20 +150,23 @@ impl Store {
             other if rest.is_empty() => return finish(other),
             other => other,
         };
-        let mut item = empty(wants_list, None, mark);
+        let mut item = needed.empty(None, mark);
         match items.get_mut(index) {
             Some(held) if matches!(held.value, Value::Map(_) | Value::Unknown(_)) => {
-                return self.descend(held, wants_list, range, rest, ending);
+                return self.descend(held, range, rest, ending);
             }
-            Some(held) if wants_list && !held.is_null() => {
-                return self.descend(held, true, range, rest, ending);
+            Some(held) if needed == Container::List && !held.is_null() => {
+                return self.descend(held, range, rest, ending);
             }
             _ => {}
         }
         let path = self.path.clone();
-        let flow = self.descend(&mut item, wants_list, range, rest, ending)?;
+        let flow = self.descend(&mut item, range, rest, ending)?;
         // Helm 3 forgets a new item when the line runs out inside it.
-        if flow == Flow::Complete || self.dialect == Dialect::Helm2 || (index < items.len() && !wants_list) {
+        if flow == Flow::Complete
+            || self.dialect == Dialect::Helm2
+            || (index < items.len() && needed == Container::Map)
+        {
             self.path = path;
             self.set_item(items, index, range, item)?;
         }
@@ -187,8 +215,11 @@ impl Store {
         Ok(())
     }
 
-    fn conflict(&self, held: &Node, wants_list: bool, range: &Range<usize>) -> Error {
-        let (needed, go_needed) = if wants_list { ("a list", GO_LIST) } else { ("a map", GO_MAP) };
+    fn conflict(&self, held: &Node, needed: Container, range: &Range<usize>) -> Error {
+        let (needed, go_needed) = match needed {
+            Container::List => ("a list", GO_LIST),
+            Container::Map => ("a map", GO_MAP),
+        };
         let panics = self.dialect == Dialect::Helm2;
         let prefix = if panics { "" } else { "unable to parse key: " };
         let message =
@@ -211,16 +242,6 @@ fn go_type(node: &Node) -> &'static str {
         Value::List(_) => GO_LIST,
         Value::Map(_) => GO_MAP,
     }
-}
-
-/// A new list or map, in a place where something unknown may already have put one.
-fn empty(is_list: bool, earlier: Option<&Unknown>, mark: Mark) -> Node {
-    let value = match (is_list, earlier) {
-        (true, Some(unknown)) => Value::Unknown(unknown.clone()),
-        (true, None) => Value::List(Vec::new()),
-        (false, _) => Value::Map(Map { open: earlier.cloned(), ..Map::new() }),
-    };
-    Node::new(value, mark)
 }
 
 /// Ends a statement that stores nothing.

@@ -8,8 +8,8 @@ use tfvalues_source::{KeyPath, Text};
 use super::flow::{Atom, Dict, Possible};
 use super::names::{Edge, NameId, Names};
 use super::survey::Survey;
-use crate::render::{GLOBAL, MAX_UNITS, lookup, named_subcharts};
-use crate::{Chart, Dependency};
+use crate::render::{GLOBAL, lookup, named_subcharts};
+use crate::{Chart, Dependency, Limit};
 
 #[derive(Debug)]
 pub(crate) struct Vocabulary {
@@ -53,8 +53,8 @@ impl Vocabulary {
     ) -> Atom {
         self.declare_own(chart, at);
         let (globals, mut subcharts) = (self.survey.flow.names.member(at, Edge::Key(GLOBAL)), Vec::new());
-        for (name, subchart) in named_subcharts(chart) {
-            if members.len() > MAX_UNITS {
+        for (name, subchart) in named_subcharts(chart, chart.dependencies()) {
+            if members.len() > Limit::SUBCHARTS {
                 self.survey.give_up();
                 break;
             }

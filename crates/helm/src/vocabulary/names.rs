@@ -8,7 +8,7 @@ use tfvalues_source::Segment;
 
 /// Deeper names are not told apart: all below this depth counts as passed on whole.
 const MAX_DEPTH: usize = 16;
-/// Limits the parts of a schema that are visited, which references multiply.
+/// Limits the parts of a schema that are visited, which references multiply. Past it, any name may be there.
 const MAX_SCHEMA_PARTS: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -120,12 +120,14 @@ impl Names {
         }
     }
 
-    pub fn add_schema(&mut self, at: NameId, root: &serde_json::Value) {
-        let mut pending = VecDeque::from([(at, root)]);
+    pub fn add_schema(&mut self, chart: NameId, root: &serde_json::Value) {
+        let mut pending = VecDeque::from([(chart, root)]);
         let mut seen = HashSet::new();
-        while let Some((at, schema)) = pending.pop_front()
-            && seen.len() + pending.len() < MAX_SCHEMA_PARTS
-        {
+        while let Some((at, schema)) = pending.pop_front() {
+            if seen.len() + pending.len() >= MAX_SCHEMA_PARTS {
+                self[chart].is_whole = true;
+                return;
+            }
             if !seen.insert((at, std::ptr::from_ref(schema))) {
                 continue;
             }

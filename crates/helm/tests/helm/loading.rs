@@ -73,13 +73,6 @@ fn what_is_no_chart_archive_is_refused() {
 }
 
 #[test]
-fn archives_nest_only_so_deep() {
-    let chart = chart_file("app");
-    let wrap = |inner: Vec<u8>, _| archive(&[("a/Chart.yaml", chart.as_bytes()), ("a/charts/a.tgz", &inner)]);
-    assert_refused(&(0..40).fold(archive(&[("a/Chart.yaml", chart.as_bytes())]), wrap), "32 levels");
-}
-
-#[test]
 fn peeking_reads_nothing_after_the_charts_own_file() {
     let (db, app) = (chart_file("db"), chart_file("app"));
     let files: [(_, &[u8]); _] =

@@ -59,6 +59,7 @@ fn every_violation_of_a_subcharts_schema_is_listed() {
         ],
     );
     check("db: {name: x, size: []}", &["db.size must be a whole number or a string, not a list"]);
+    check("db: {name: x, size: 1.5}", &["db.size must be a whole number or a string, not a fraction"]);
     check("db: {name: UNKNOWN, size: UNKNOWN, mode: a}", &[]);
     check(
         "db: {name: 1, mode: UNKNOWN}",
@@ -158,4 +159,18 @@ fn output_that_is_not_yaml_names_the_users_value() {
 fn crds_are_the_files_of_their_folder() {
     let fixture = Fixture::new(&[("crds/a.yaml", "a: 1"), ("charts/db/crds/c.json", r#"{"c": 3}"#)]);
     assert_eq!(fixture.render(&Node::default()).crd_files().count(), 2);
+}
+
+#[test]
+fn helm_sets_who_manages_an_object_unless_it_is_a_hook() {
+    let fixture = Fixture::new(&[(
+        "templates/a.yaml",
+        "kind: A\n---\nmetadata: {annotations: {helm.sh/hook: pre-install}}",
+    )]);
+    let label = KeyPath::of_keys(["metadata", "labels", "app.kubernetes.io/managed-by"]);
+    let manifests = fixture.render(&Node::default()).manifests;
+    assert_eq!(
+        Vec::from_iter(manifests.iter().map(|manifest| manifest.is_overwritten(&label))),
+        [true, false]
+    );
 }

@@ -48,22 +48,10 @@ fn agrees_with_helm_and_both_providers() {
 fn reports_what_it_did() {
     let line = r"a\.b[1]={x,y},c=1\,2,c=3";
     let (_, report) = parse(line);
-    let assignments: Vec<_> = report
-        .assignments
-        .iter()
-        .map(|made| {
-            format!(
-                "{} {} {} {:?}",
-                made.path,
-                &line[made.name.clone()],
-                &line[made.value.clone()],
-                made.items
-            )
-        })
-        .collect();
+    let made = report.assignments.into_iter();
     assert_eq!(
-        assignments,
-        [r#"["a.b"][1] a\.b[1] {x,y} Some([9..10, 11..12])"#, r"c c 1\,2 None", "c c 3 None"]
+        Vec::from_iter(made.map(|made| format!("{} {} {}", made.path, &line[made.name], &line[made.value]))),
+        [r#"["a.b"][1] a\.b[1] {x,y}"#, r"c c 1\,2", "c c 3"]
     );
     assert_eq!((report.commas, report.backslashes), (vec![13, 20], vec![1, 17]));
     assert_eq!(report.overridden[0].loser.as_str(), Some("1,2"));

@@ -6,14 +6,26 @@ use std::os::unix::fs::symlink;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::assert_refused;
 use crate::project::Project;
+use crate::{assert_refused, capped};
 
 const CHART: &str = "name: app\nversion: 1.0.0\n";
 const MIB: usize = 1 << 20;
 
 fn project() -> Project {
     Project::new().file("app/Chart.yaml", CHART)
+}
+
+/// What `check` says of a release of a chart with these files.
+pub fn checked(files: &[(&str, &str)], values: &str) -> serde_json::Value {
+    const RELEASE: &str = r#"resource "helm_release" "app" {
+        name   = "app"
+        chart  = "./app"
+        values = [file("values.yaml")]
+    }"#;
+    let root = project().file("main.tf", RELEASE).file("values.yaml", values);
+    let project = files.iter().fold(root, |project, (name, text)| project.file(&format!("app/{name}"), text));
+    capped(&project, &["check", "--offline", "--format=json"]).json()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -70,15 +82,54 @@ fn links_that_multiply_a_folder() {
     assert_refused(&project, &["template", "app"], "256 MiB");
 }
 
+/// Charts within charts, each of which lists the next under so many aliases.
+fn aliased(levels: &[usize]) -> Project {
+    let file = |depth| format!("app/{}Chart.yaml", "charts/app/".repeat(depth));
+    let mut project = Project::new().file(&file(levels.len()), CHART);
+    for (depth, count) in levels.iter().enumerate() {
+        let aliases =
+            Vec::from_iter((0..*count).map(|n| format!("{{name: app, version: 1.x, alias: a{n}}}")));
+        project = project.file(&file(depth), format!("{CHART}dependencies: [{}]", aliases.join(", ")));
+    }
+    project
+}
+
 #[test]
 fn aliases_that_multiply_subcharts() {
-    let aliases: Vec<_> =
-        (0..20).map(|alias| format!("{{name: app, version: 1.x, alias: a{alias}}}")).collect();
-    let chart = format!("{CHART}dependencies: [{}]", aliases.join(", "));
-    let file = |depth| format!("app/{}Chart.yaml", "charts/app/".repeat(depth));
-    let project = (0..8)
-        .fold(Project::new().file(&file(8), CHART), |project, depth| project.file(&file(depth), &chart));
-    assert_refused(&project, &["template", "app"], "more than 1000 subcharts");
+    assert_eq!(capped(&aliased(&[1, 1, 998]), &["template", "app"]).status, Some(0));
+    for levels in [[1, 1, 999].as_slice(), &[1000; 8]] {
+        assert_refused(&aliased(levels), &["template", "app"], "more than 1000 subcharts");
+    }
+    assert_refused(&aliased(&[10_000; 2]), &["template", "app"], "more than 1000 dependencies");
+}
+
+#[test]
+fn subcharts_within_subcharts() {
+    let pack = |inner: Option<Vec<u8>>, _| {
+        let mut builder = tar::Builder::new(Vec::new());
+        for (name, bytes) in [("app/Chart.yaml", Some(CHART.into())), ("app/charts/app.tgz", inner)] {
+            let Some(bytes) = bytes else { continue };
+            let mut header = tar::Header::new_gnu();
+            header.set_size(bytes.len() as u64);
+            builder.append_data(&mut header, name, bytes.as_slice()).unwrap();
+        }
+        Some(gzip(&builder.into_inner().unwrap()))
+    };
+    let project = Project::new().file("app.tgz", (0..40).fold(None, pack).unwrap());
+    assert_refused(&project, &["template", "app.tgz"], "32 levels");
+}
+
+#[test]
+fn an_import_to_an_endless_path() {
+    let import = format!("{{child: table, parent: {}a}}", "a.".repeat(1_000_000));
+    let project = Project::new()
+        .file(
+            "app/Chart.yaml",
+            format!("{CHART}dependencies: [{{name: app, version: 1.x, import-values: [{import}]}}]"),
+        )
+        .file("app/charts/app/Chart.yaml", CHART)
+        .file("app/charts/app/values.yaml", "table: {a: 1}");
+    assert_refused(&project, &["template", "app"], "more than 100 keys");
 }
 
 #[test]
@@ -98,4 +149,5 @@ fn set_lines() {
 fn a_large_values_file() {
     let project = project().file("values.yaml", vec![b'#'; 16 * MIB + 1]);
     assert_refused(&project, &["template", "app", "-f", "values.yaml"], "cannot read values.yaml");
+    assert_refused(&project, &["template", "app", "--set-file", "a=values.yaml"], "cannot read values.yaml");
 }

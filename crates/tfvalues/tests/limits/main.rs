@@ -14,6 +14,8 @@ mod command_line;
 mod downloads;
 mod expressions;
 mod formats;
+mod keys;
+mod kubernetes;
 mod modules;
 mod plans;
 mod releases;

@@ -76,6 +76,10 @@ pub(crate) fn of_manifest(
     crds: &Crds,
 ) -> (Vec<Symptom>, Option<Unchecked>) {
     let (mut symptoms, unchecked) = of_object(manifest.node(), target, crds);
+    let is_overwritten = |(_, field): &(_, _)| manifest.is_overwritten(field);
+    symptoms.retain(|symptom| {
+        symptom.offence != Offence::Value || !symptom.landing.as_ref().is_some_and(is_overwritten)
+    });
     let is_installed = manifest.hooks.is_empty() || manifest.hooks.contains(&Hook::Install);
     for symptom in &mut symptoms {
         symptom.guess |= symptom.offence == Offence::Absence && !manifest.guesses.is_empty();
