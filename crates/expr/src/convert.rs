@@ -139,9 +139,7 @@ impl Converter {
             mismatch.found = mismatch.found.within(container);
         }
         for dropped in self.dropped.iter_mut().skip(dropped) {
-            dropped.path.0.insert(0, segment.clone());
             dropped.key = dropped.key.within(&container.mark);
-            dropped.value = dropped.value.within(container);
         }
         converted
     }
@@ -255,14 +253,9 @@ impl Converter {
         }
         // An open object is most often a whole resource, of which the type is meant to keep a part.
         if self.motive == Motive::Declared && mapping.open.is_none() {
-            for (key, member) in mapping.entries.iter().filter(|(key, _)| !attributes.contains_key(*key)) {
-                let (key, declared) = (key.within(&value.mark), attributes.keys().cloned().collect());
-                self.dropped.push(Dropped {
-                    path: KeyPath::root(),
-                    key,
-                    value: member.within(value),
-                    declared,
-                });
+            for key in mapping.entries.keys().filter(|key| !attributes.contains_key(*key)) {
+                let declared = attributes.keys().cloned().collect();
+                self.dropped.push(Dropped { key: key.within(&value.mark), declared });
             }
         }
         Value::mapping(None, entries, None, value.mark.clone())

@@ -30,10 +30,7 @@ pub enum Problem {
 /// An attribute that the type does not declare, and that Terraform drops with no warning.
 #[derive(Clone, Debug)]
 pub struct Dropped {
-    /// The path of the object that had it.
-    pub path: KeyPath,
     pub key: Text,
-    pub value: Value,
     /// The attributes that the type declares, each with its span.
     pub declared: Vec<Text>,
 }

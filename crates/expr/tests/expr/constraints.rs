@@ -35,7 +35,7 @@ fn every_mismatch_is_reported_with_its_path() {
 fn a_dropped_attribute_is_reported_with_the_declared_names() {
     let conversion = held("[{ sise = 2 }]", "list(object({ size = optional(number, 1) }))");
     let [dropped] = &conversion.dropped[..] else { panic!("{:?}", conversion.dropped) };
-    assert_eq!(format!("{} {} {:?}", dropped.path, dropped.key, dropped.declared), r#"[0] sise ["size"]"#);
+    assert_eq!(format!("{} {:?}", dropped.key, dropped.declared), r#"sise ["size"]"#);
     assert_eq!(conversion.value.to_hcl_line().as_str(), "[{ size = 1 }]");
 }
 

@@ -108,7 +108,7 @@ impl Configuration {
     }
 
     /// The resources and data sources inside a module call, at any depth.
-    pub fn resources_within(&self, call: &Symbol) -> Vec<Symbol> {
+    fn resources_within(&self, call: &Symbol) -> Vec<Symbol> {
         self.resources_below(self.callee(call.place, &call.name).filter(|_| call.kind == SymbolKind::Call))
     }
 

@@ -69,7 +69,7 @@ impl Variable {
     }
 
     /// Where the type is declared.
-    pub fn type_span(&self) -> Span {
+    fn type_span(&self) -> Span {
         self.block.body.attribute("type").map_or(self.span, |ty| ty.value.span)
     }
 
