@@ -3,12 +3,8 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use tfvalues_source::Text;
 
 use super::version::{Range, Version};
-
-/// What the query of a source may hold that is no secret.
-const PLAIN_PARAMETERS: [&str; 7] = ["ref", "rev", "depth", "archive", "version", "tag", "digest"];
 
 /// Why the module of a call cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,19 +43,6 @@ pub(super) fn records(text: &str) -> serde_json::Result<HashMap<String, Record>>
 
 pub(super) fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
-}
-
-/// The parts of a source that may be credentials: the user before its host, and unfamiliar query values.
-pub(super) fn credentials(source: &Text) -> Vec<Text> {
-    let (address, query) = source.as_str().split_once('?').unwrap_or((source.as_str(), ""));
-    let user = address.split_once("://").and_then(|(_, rest)| Some(rest.rsplit_once('@')?.0));
-    let parameters = query.split('&').filter_map(|pair| pair.split_once('='));
-    let values = parameters.filter(|(name, _)| !PLAIN_PARAMETERS.contains(name)).map(|(_, value)| value);
-    let located = |part: &str| {
-        let start = part.as_ptr().addr() - source.as_str().as_ptr().addr();
-        source.slice(start..start + part.len())
-    };
-    user.filter(|user| *user != "git").into_iter().chain(values).map(located).collect()
 }
 
 impl Record {

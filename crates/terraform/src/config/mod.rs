@@ -2,6 +2,7 @@
 
 mod dependencies;
 mod files;
+mod hiding;
 mod installed;
 mod json_schema;
 mod loader;
@@ -20,6 +21,7 @@ use tfvalues_source::{Diagnostic, FileKind, Sources, World};
 
 pub use dependencies::{Dependency, Link, Symbol, SymbolKind};
 pub use files::is_configuration_file;
+pub(crate) use hiding::hide_literals;
 pub use installed::Absence;
 pub use loader::Loader;
 pub(crate) use module::{CALL_META_ARGUMENTS, Module, RESOURCE_META_ARGUMENTS};

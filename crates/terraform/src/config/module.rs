@@ -8,8 +8,9 @@ use tfvalues_hcl::{Attribute, Block, Body, Parsed};
 use tfvalues_source::{Diagnostic, FileKind, SourceFile, Sources, Span, Text, World, nearest};
 
 use super::files::{self, ReadError};
+use super::hiding::hide_credentials;
 use super::overrides::overridden;
-use super::{Variable, installed, json_schema};
+use super::{Variable, json_schema};
 use crate::Mode;
 use crate::rules::{CONFIGURATION_LIMIT, INVALID_DECLARATION, UNREADABLE_FILE};
 
@@ -251,14 +252,6 @@ impl Reader {
             required_providers: self.required_providers,
             diagnostics: self.diagnostics,
         }
-    }
-}
-
-/// Findings quote the line of a call's `source`.
-fn hide_credentials(call: &Block, sources: &Sources) {
-    let source = call.body.attribute("source").and_then(|source| source.value.as_text());
-    for credential in source.into_iter().flat_map(installed::credentials) {
-        credential.pieces().for_each(|piece| sources.hide(piece.span()));
     }
 }
 

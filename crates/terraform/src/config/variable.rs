@@ -9,6 +9,7 @@ use tfvalues_source::{
     Unknown, nearest, text,
 };
 
+use super::hide_literals;
 use crate::rules::{DROPPED_ATTRIBUTE, VARIABLE_TYPE};
 
 #[derive(Debug)]
@@ -57,6 +58,7 @@ impl Variable {
         };
         if let Some(default) = written("default") {
             let value = evaluate_constant(default).unwrap_or_else(|error| {
+                hide_literals(default, variable.sensitive, sources);
                 diagnostics.push(*error);
                 variable.failed(default.span)
             });

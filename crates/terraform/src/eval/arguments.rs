@@ -5,10 +5,10 @@ use tfvalues_expr::Value;
 use tfvalues_hcl::{Attribute, Block, Body, Name};
 use tfvalues_source::{Mark, Severity, Span, Step, StepKind, Text};
 
-use super::Evaluator;
 use super::expansion::invalid_repetition;
 use super::member::Member;
 use super::references::Context;
+use super::{Evaluator, secrets};
 use crate::config::{CALL_META_ARGUMENTS, RESOURCE_META_ARGUMENTS, generated_kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Evaluator {
                 (kind_name(first), first.span(), Form::Blocks)
             }
         };
-        let context = Context::of_member(self, member);
+        let context = Context::of_member(self, member).secret_if(secrets::is_secret(member, name));
         let of = |value| Argument { name: written.clone(), value, span, form };
         let subject = member.subject(name, written.span);
         let argument = self.demand(&member.arguments, subject, || of(context.argument(body, name)));
@@ -75,11 +75,12 @@ impl Evaluator {
     }
 
     /// An argument of a module call, as the module receives it.
-    pub(super) fn passed(&self, call: &Member, attribute: &Attribute) -> Value {
+    pub(super) fn passed(&self, call: &Member, attribute: &Attribute, is_secret: bool) -> Value {
         let name = attribute.name.as_str();
         let step =
             StepKind::Passed(format!("module.{}.{name}", call.block.label(0).unwrap_or_default()).into());
         Context::of_member(self, call)
+            .secret_if(is_secret)
             .value(&attribute.value, name)
             .through(Step::new(step, attribute.span()))
     }

@@ -73,7 +73,9 @@ impl Evaluator {
 
     fn module_input(&self, module: &ModuleInstance, call: &Member, variable: &Variable) -> Value {
         match (call.block.body.attribute(&variable.name), &variable.default) {
-            (Some(argument), _) => self.accepted(module, variable, &self.passed(call, argument)),
+            (Some(argument), _) => {
+                self.accepted(module, variable, &self.passed(call, argument, variable.sensitive))
+            }
             (None, Some(default)) if !call.block.body.damaged => default.clone(),
             (None, _) => {
                 self.check_call(call, module);

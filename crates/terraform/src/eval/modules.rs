@@ -137,15 +137,13 @@ impl Evaluator {
     fn declared_output(&self, module: &Rc<ModuleInstance>, name: &str, block: &Block) -> Value {
         let name = format!("output.{name}");
         self.named_value(module, &name, block.header(), || {
-            let context = Context::of_module(self, module.clone());
+            let is_secret = flag(block, "sensitive") == Some(true);
+            let context = Context::of_module(self, module.clone()).secret_if(is_secret);
             let value = match block.body.attribute("value") {
                 Some(written) => context.value(&written.value, &name),
                 None => context.failed(&name, block.header()),
             };
-            let value = match flag(block, "sensitive") {
-                Some(true) => value.sensitive(&self.configuration.sources),
-                _ => value,
-            };
+            let value = if is_secret { value.sensitive(&self.configuration.sources) } else { value };
             context.typed_output(value, &name, block)
         })
     }

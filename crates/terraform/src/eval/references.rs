@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use tfvalues_expr::{Host, Reference, Resolved, Scope, Type, Value, convert};
-use tfvalues_hcl::{Block, Expr};
+use tfvalues_hcl::{Block, Expr, ExprKind};
 use tfvalues_source::{Diagnostic, Mark, Reason, Severity, Span, Step, Text, nearest, normalize};
 
 use super::demand::joined;
@@ -13,6 +13,7 @@ use super::member::Member;
 use super::modules::ModuleInstance;
 use super::{Evaluator, Stage, Status};
 use crate::InstanceKey;
+use crate::config::hide_literals;
 use crate::rules::UNDECLARED_REFERENCE;
 
 type Outcome = Result<Resolved, Box<Diagnostic>>;
@@ -25,11 +26,13 @@ pub(super) struct Context<'a> {
     member: Option<&'a Member>,
     /// The iterators of the `dynamic` blocks around it, outermost first.
     iterators: Vec<(&'a str, Value)>,
+    /// What it gives will be marked as secret.
+    is_secret: bool,
 }
 
 impl<'a> Context<'a> {
     pub fn of_module(evaluator: &'a Evaluator, module: Rc<ModuleInstance>) -> Context<'a> {
-        Context { evaluator, module, member: None, iterators: Vec::new() }
+        Context { evaluator, module, member: None, iterators: Vec::new(), is_secret: false }
     }
 
     pub fn of_member(evaluator: &'a Evaluator, member: &'a Member) -> Context<'a> {
@@ -40,6 +43,15 @@ impl<'a> Context<'a> {
         let mut inner = self.clone();
         inner.iterators.push((name, iterator));
         inner
+    }
+
+    pub fn secret_if(self, is_secret: bool) -> Context<'a> {
+        Context { is_secret, ..self }
+    }
+
+    /// Hides the secrets in an expression that a finding will quote.
+    pub fn hide_secrets(&self, expr: &Expr) {
+        hide_literals(expr, self.is_secret, &self.evaluator.configuration.sources);
     }
 
     pub fn status(&self) -> &Status {
@@ -57,12 +69,16 @@ impl<'a> Context<'a> {
 
     /// The value of the expression that defines `name`. If it fails, that is reported and it is unknown.
     pub fn value(&self, expr: &Expr, name: &str) -> Value {
+        if matches!(expr.kind, ExprKind::Invalid) {
+            self.hide_secrets(expr);
+        }
         // Terraform does not look into a `dynamic` block until it has an element.
         if self.is_validating() && !self.may_not_exist() {
             self.check_references(expr);
         }
         let (value, awaits_input) = self.evaluator.stack.apart(|| {
             tfvalues_expr::evaluate(expr, self).unwrap_or_else(|error| {
+                self.hide_secrets(expr);
                 self.report_failure(*error, expr);
                 self.failed(name, expr.span)
             })

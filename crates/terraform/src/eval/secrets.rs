@@ -24,6 +24,6 @@ pub(super) fn of_type(member: &Member) -> &'static [&'static str] {
 pub(super) fn is_secret(member: &Member, attribute: &str) -> bool {
     member.mode == Some(Mode::Ephemeral)
         || of_type(member).contains(&attribute)
-        || attribute.ends_with("password")
+        || ["password", "_sensitive", "_wo"].iter().any(|ending| attribute.ends_with(ending))
         || matches!(attribute, "auth_token" | "client_secret" | "private_key" | "token")
 }

@@ -63,7 +63,11 @@ impl Context<'_> {
     pub(super) fn check_references(&self, expr: &Expr) {
         let references = expr.references().into_iter().filter(|it| !TYPE_KEYWORDS.contains(&it.root));
         let failures = references.filter_map(|it| tfvalues_expr::evaluate(it.expr, self).err());
-        for failure in failures.filter(|failure| failure.rule == &UNDECLARED_REFERENCE) {
+        let undeclared: Vec<_> = failures.filter(|failure| failure.rule == &UNDECLARED_REFERENCE).collect();
+        if !undeclared.is_empty() {
+            self.hide_secrets(expr);
+        }
+        for failure in undeclared {
             self.evaluator.report(*failure, &Status::On);
         }
     }

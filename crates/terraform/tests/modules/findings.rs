@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use tfvalues_source::apply_edits;
 use tfvalues_terraform::Options;
 
@@ -210,6 +212,29 @@ fn a_sensitive_argument_stays_out_of_findings() {
     assert_eq!(diagnostics.len(), 2);
     assert!(!format!("{diagnostics:?}").contains("hunter2"));
     assert_eq!(project.sources.hidden(diagnostics[0].label.span.file).len(), 2);
+}
+
+#[test]
+fn the_secrets_in_an_expression_that_fails_are_hidden_from_quoted_lines() {
+    let files = r#"module "m" {
+          source = "./m"
+          login  = { password = "pw1", user = var.typo }
+        }
+        resource "t" "on" {
+          a = [var.typo, "open", sensitive("pw2")]
+          set_sensitive { value = "pw3${var.typo}" }
+        }
+        resource "t" "off" {
+          count  = 0
+          set_wo = [for it in [] : [var.typo, "pw4"]]
+        }
+        --- m/main.tf
+        variable "login" { sensitive = true }
+        resource "t" "this" {}"#;
+    let project = Project::new(files);
+    let hidden = project.sources.hidden(project.diagnostics("t")[0].label.span.file);
+    let hidden: BTreeSet<_> = hidden.into_iter().map(|range| &files[range]).collect();
+    assert_eq!(hidden, ["pw1", "pw2", "pw3", "pw4"].into());
 }
 
 #[test]
