@@ -90,7 +90,9 @@ pub(super) fn explained(error: &Error) -> String {
                 .to_owned()
         }
         Error::AlertReceived(AlertDescription::CertificateRequired) => {
-            "it wants a client's certificate; give `repository_cert_file` and `repository_key_file`".to_owned()
+            "it wants a client's certificate; give `repository_cert_file` and `repository_key_file`, \
+             or `--cert-file` and `--key-file`"
+                .to_owned()
         }
         other => other.to_string(),
     }

@@ -103,7 +103,7 @@ for argument; do case $argument in -out=*) echo secret > "${argument#-out=}" ;; 
 trap 'stopping=yes' INT
 touch lock
 echo '{"@message": "Refreshing"}'
-until [ "$stopping" ]; do sleep 0.1; done
+for _ in $(seq 1200); do [ "$stopping" ] || sleep 0.1; done
 echo '{"@message": "Stopping"}'
 rm lock
 exit 1
@@ -133,25 +133,17 @@ fn a_plan_is_left_to_stop_by_itself_and_its_file_is_removed() {
 #[test]
 #[ignore = "needs the real tools"]
 fn the_real_tools_give_up_their_lock() {
+    // Its log is more than a pipe holds, so the plan cannot end before the signal comes.
+    let module = format!("resource \"terraform_data\" \"{}\" {{\n  count = 100\n}}\n", "a".repeat(1_000));
     for tool in ["terraform", "tofu"] {
-        let project =
-            Project::new().file("main.tf", "resource \"terraform_data\" \"a\" {\n  count = 300\n}\n");
-        assert!(
-            project
-                .command(tool)
-                .env("CHECKPOINT_DISABLE", "1")
-                .args(["apply", "-auto-approve"])
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-        let mut command = project.command(BINARY);
-        interrupt_plan(
-            &project,
-            command.env("CHECKPOINT_DISABLE", "1").args(["plan", "--terraform", tool]),
-            "Refreshing",
-        );
+        let project = Project::new().file("main.tf", &module);
+        let command = |program: &str, arguments: &[&str]| {
+            let mut command = project.command(program);
+            command.env("CHECKPOINT_DISABLE", "1").args(arguments);
+            command
+        };
+        assert!(command(tool, &["apply", "-auto-approve"]).output().unwrap().status.success());
+        interrupt_plan(&project, &mut command(BINARY, &["plan", "--terraform", tool]), "Refreshing");
         assert!(!project.path(".terraform.tfstate.lock.info").exists(), "{tool}");
     }
 }

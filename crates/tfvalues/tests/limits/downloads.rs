@@ -58,7 +58,7 @@ fn endless_redirects_and_pages() {
 #[test]
 fn a_server_that_stays_busy() {
     assert_eq!(refused(LISTED, |_| response(503, "Retry-After: 0\r\n", ""), "status 503"), 4);
-    assert_eq!(refused(LISTED, |_| response(429, "Retry-After: 3600\r\n", ""), "status 429"), 1);
+    assert_eq!(refused(LISTED, |_| response(429, "Retry-After: 21\r\n", ""), "status 429"), 1);
 }
 
 #[test]

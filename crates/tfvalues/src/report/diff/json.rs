@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use tfvalues_data::json::{Style, encode};
-use tfvalues_plan::{Action, Because, Diff, Kind, Leaf, ResourceDiff, Section, Side};
+use tfvalues_plan::{Action, Because, Diff, Kind, Leaf, ResourceDiff, Root, Section, Side};
 
 use super::values::known_parts;
 use crate::report::Reporter;
@@ -79,6 +79,9 @@ pub(super) fn value(name: &str, side: &Side) -> Option<(String, Value)> {
 }
 
 pub(super) fn causes(causes: &[Because]) -> Value {
-    let cause = |root: &tfvalues_plan::Root| json!({"address": root.explanation.address, "reason": root.explanation.state, "via": root.via});
+    let cause = |root: &Root| {
+        let explanation = &root.explanation;
+        json!({"address": explanation.address, "reason": explanation.state, "via": root.via})
+    };
     Because::roots(causes).iter().map(cause).collect()
 }
