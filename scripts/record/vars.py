@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Records what `terraform plan` makes of each way of giving the variable `x` a value.
 
-A case's `rules` and `meant` are model-labelled, and are left as they are.
+A case's `rules`, `meant` and `by_hand` are model-labelled, and are left as they are. With `--new`, only the
+cases that have no answer yet are recorded.
 """
 
 import base64
@@ -9,6 +10,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -35,6 +37,8 @@ def plan(case: dict[str, Any], folder: Path) -> dict[str, Any]:
 def main() -> None:
     cases = [json.loads(line) for line in CASES.read_text().splitlines()]
     for case in cases:
+        if "--new" in sys.argv and "terraform" in case:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             case["terraform"] = plan(case, Path(folder))
     CASES.write_text("".join(json.dumps(case) + "\n" for case in cases))

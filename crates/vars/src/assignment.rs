@@ -1,7 +1,7 @@
 //! One value given to one name, by any channel.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfvalues_data::Node;
@@ -53,8 +53,38 @@ pub(crate) struct Assignment {
     pub content: Content,
 }
 
+impl Assignment {
+    pub fn in_file(name: Name, expr: Arc<Expr>, file: &Arc<SourceFile>, syntax: Syntax) -> Assignment {
+        let source =
+            Source { channel: Channel::File, label: file.path.display().to_string(), span: expr.span };
+        Assignment { name, source, content: Content::Expr { expr, file: file.clone(), syntax } }
+    }
+
+    /// Whether both are in one file, or else come by one channel.
+    pub fn is_beside(&self, other: &Assignment) -> bool {
+        let (own, other) = (&self.source, &other.source);
+        own.channel == other.channel && (own.channel != Channel::File || own.label == other.label)
+    }
+}
+
 /// The assignments to each declared variable, the weakest first, each with its rank among all.
 pub(crate) type ByName<'a> = HashMap<&'a str, Vec<(usize, &'a Assignment)>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Native,
+    Json,
+}
+
+impl Syntax {
+    pub fn of_file(path: &Path) -> Syntax {
+        if path.extension().is_some_and(|extension| extension == "json") {
+            Syntax::Json
+        } else {
+            Syntax::Native
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
@@ -63,7 +93,7 @@ pub(crate) enum Content {
     Expr {
         expr: Arc<Expr>,
         file: Arc<SourceFile>,
-        is_json: bool,
+        syntax: Syntax,
     },
     Value(Value),
 }

@@ -4,25 +4,27 @@ use std::sync::Arc;
 
 use tfvalues_data::json;
 use tfvalues_expr::{Attribute as TypeAttribute, Type, Value, evaluate_constant};
-use tfvalues_hcl::{Block, Body, ExprKind, Parsed, SYNTAX_ERROR, is_identifier};
+use tfvalues_hcl::{Block, Body, ExprKind, Name, Parsed, SYNTAX_ERROR, is_identifier};
 use tfvalues_source::{Diagnostic, Edit, Fix, Safety, Severity, SourceFile, Span, Text, apply_edits};
 use tfvalues_terraform::Variable;
 
-use crate::examine::{self, corrected_line, declared_type, explained, suggesting};
+use crate::advice::{corrected_line, declared_type, explained, rewriting, suggesting};
+use crate::assignment::Syntax;
 use crate::gather::Root;
-use crate::repair::{Cause, Reading, Repairer, closest, parse_scratch};
+use crate::names::meant_variable;
+use crate::repair::{Cause, Reading, Repairer, parse_scratch};
 use crate::rules::INVALID_VAR_FILE;
 use crate::var_file::{self, VarFile};
 
 pub(crate) struct BrokenFile<'a> {
     root: Root<'a>,
     file: Arc<SourceFile>,
-    is_json: bool,
+    syntax: Syntax,
 }
 
 impl<'a> BrokenFile<'a> {
-    pub fn new(root: Root<'a>, file: Arc<SourceFile>, is_json: bool) -> BrokenFile<'a> {
-        BrokenFile { root, file, is_json }
+    pub fn new(root: Root<'a>, file: Arc<SourceFile>, syntax: Syntax) -> BrokenFile<'a> {
+        BrokenFile { root, file, syntax }
     }
 
     pub fn utf16(&self) -> VarFile {
@@ -49,7 +51,7 @@ impl<'a> BrokenFile<'a> {
     }
 
     fn misencoded(&self, fault: Diagnostic, decoded: &str) -> VarFile {
-        let parsed = var_file::parse(&Text::of_file(&self.file), self.is_json);
+        let parsed = var_file::parse(&Text::of_file(&self.file), self.syntax);
         let fault = match self.whole_reading(decoded) {
             Some(reading) => self.about_whole(fault, &reading),
             None => fault,
@@ -57,7 +59,7 @@ impl<'a> BrokenFile<'a> {
         self.outcome(&parsed.value, vec![fault])
     }
 
-    pub fn syntax(&self, parsed: Parsed<Body>) -> VarFile {
+    pub fn unparsed(&self, parsed: Parsed<Body>) -> VarFile {
         let own_rule = |fault: Diagnostic| {
             if fault.rule == &SYNTAX_ERROR { Diagnostic { rule: &INVALID_VAR_FILE, ..fault } } else { fault }
         };
@@ -82,7 +84,7 @@ impl<'a> BrokenFile<'a> {
     }
 
     fn is_valid(&self, text: &str) -> bool {
-        let parsed = var_file::parse(&text.into(), self.is_json);
+        let parsed = var_file::parse(&text.into(), self.syntax);
         parsed.diagnostics.is_empty() && parsed.value.blocks.is_empty()
     }
 
@@ -90,36 +92,36 @@ impl<'a> BrokenFile<'a> {
     fn outcome(&self, body: &Body, faults: Vec<Diagnostic>) -> VarFile {
         let named =
             self.root.configuration.variables().filter(|variable| self.file.text.contains(&*variable.name));
-        let named: Vec<_> = named.collect();
-        for variable in self.root.configuration.variables().filter(|variable| variable.sensitive) {
-            self.hide(variable, body);
-        }
-        let lost = Some(named.iter().map(|variable| variable.name.to_string()).collect());
+        self.hide_secrets(body);
+        let lost = Some(named.map(|variable| variable.name.to_string()).collect());
         VarFile { faults, lost, ..VarFile::default() }
     }
 
-    /// Hides from the variable's name, however it is spelt, to the next line that surely sets another.
-    fn hide(&self, variable: &Variable, body: &Body) {
-        let declared = |name: &str| self.root.configuration.variable(name);
-        let is_public = |name: &str| declared(name).is_some_and(|other| !other.sensitive);
-        let (public, others): (Vec<_>, Vec<_>) =
-            body.attributes.iter().partition(|found| is_public(found.name.as_str()));
-        let named = self.file.text.match_indices(&*variable.name).map(|(at, name)| at + name.len());
-        let misnamed = others.iter().map(|found| found.name.span.range().end);
-        let mut hidden_to = 0;
-        let mut starts: Vec<_> = named.chain(misnamed).collect();
+    /// Hides from each sensitive variable's name, however it is spelt, to the next line that surely sets another.
+    fn hide_secrets(&self, body: &Body) {
+        let (configuration, text) = (self.root.configuration, &*self.file.text);
+        let mut secret = configuration.variables().filter(|variable| variable.sensitive).peekable();
+        if secret.peek().is_none() {
+            return;
+        }
+        let is_public = |name: &Name| configuration.variable(name.as_str()).is_some_and(|it| !it.sensitive);
+        let (public, others): (Vec<&Name>, Vec<&Name>) =
+            body.attributes.iter().map(|found| &found.name).partition(|name| is_public(name));
+        let mentions = secret.flat_map(|variable| text.match_indices(&*variable.name));
+        let mut starts: Vec<usize> = mentions.map(|(at, name)| at + name.len()).collect();
+        starts.extend(others.iter().map(|name| name.span.range().end));
         starts.sort_unstable();
-        for start in starts.into_iter().filter(|start| *start > 0) {
+        let mut hidden_to = 0;
+        for start in starts {
             if start < hidden_to {
                 continue;
             }
-            let next = public.iter().map(|found| found.name.span.range().start).find(|next| *next > start);
-            hidden_to = next.unwrap_or(self.file.text.len());
-            let text = self.file.text.get(start..hidden_to).unwrap_or_default().trim_end();
-            let value = text.trim_start_matches(['"', ' ']).trim_start_matches(['=', ':', ' ']);
-            self.root
-                .sources
-                .hide(self.file.span().part(start + text.len() - value.len()..start + text.len()));
+            let next_public = public.get(public.partition_point(|name| name.span.range().start <= start));
+            hidden_to = next_public.map_or(text.len(), |name| name.span.range().start);
+            let after_name = text.get(start..hidden_to).unwrap_or_default().trim_end();
+            let value = after_name.trim_start_matches(['"', ' ']).trim_start_matches(['=', ':', ' ']);
+            let end = start + after_name.len();
+            self.root.sources.hide(self.file.span().part(end - value.len()..end));
         }
     }
 
@@ -144,23 +146,18 @@ impl<'a> BrokenFile<'a> {
 
     /// The fault with a repair, if it lies in one variable's value and that can be read.
     fn in_value(&self, fault: Diagnostic, body: &Body) -> Diagnostic {
-        let before = body.attributes.iter().rfind(|found| found.name.span.start <= fault.label.span.start);
+        let after = body.attributes.partition_point(|found| found.name.span.start <= fault.label.span.start);
+        let before = body.attributes[..after].last();
         let Some(broken) = before.filter(|found| matches!(found.value.kind, ExprKind::Invalid)) else {
             return fault;
         };
-        let names: Vec<_> = self.root.configuration.variables().map(|variable| &*variable.name).collect();
         let name = broken.name.as_str();
-        let meant = self
-            .root
-            .configuration
-            .variable(name)
-            .or_else(|| self.root.configuration.variable(closest(name, &names)?));
-        let Some(variable) = meant else { return fault };
+        let Some(variable) = meant_variable(self.root, name, |_| true) else { return fault };
         let reading = Repairer::new(name).read(self.file.slice(broken.value.span), declared_type(variable));
         let fix = reading
             .as_ref()
             .ok()
-            .map(|reading| examine::rewriting(broken.value.span, reading, variable, false));
+            .map(|reading| rewriting(broken.value.span, reading, variable, Syntax::Native));
         let mut fault = explained(fault, variable, &reading);
         fault.help = reading.ok().and_then(|reading| corrected_line(variable, &reading)).or(fault.help);
         if name == &*variable.name {
@@ -210,21 +207,22 @@ impl<'a> BrokenFile<'a> {
 
     fn rewritten(&self, mut fault: Diagnostic, reading: &Reading, has_comments: bool) -> Diagnostic {
         let text = self.file.text.trim_start_matches('\u{feff}');
-        let rewritten = match self.is_json {
-            true if self.is_valid(text) => Some(text.to_owned()),
-            true => {
+        let rewritten = match self.syntax {
+            Syntax::Json if self.is_valid(text) => Some(text.to_owned()),
+            Syntax::Json => {
                 Some(format!("{}\n", json::encode(&reading.value.to_node(), json::Style::Pretty).as_str()))
             }
-            false => as_assignments(&reading.hcl),
+            Syntax::Native => as_assignments(&reading.hcl),
         };
-        if !self.is_json && text.trim_start().starts_with('{') {
+        if self.syntax == Syntax::Native && text.trim_start().starts_with('{') {
             fault.message = "this file is one JSON document, but its name does not end in `.json`".into();
             fault.help = Some("add `.json` to its name, or write `NAME = VALUE` for each variable".into());
             if self.file.path.extension().is_none_or(|extension| extension != "tfvars") {
                 fault = fault.note("only OpenTofu reads it as JSON").at_most(Severity::Warning);
             }
         }
-        let is_safe = |cause: &Cause| *cause == Cause::Brackets || cause.safety() == Safety::Safe;
+        // A file is read as one object, but is right to have no brackets around it.
+        let is_safe = |cause: &Cause| *cause == Cause::Bracketless || cause.safety() == Safety::Safe;
         let safety =
             if reading.causes.iter().all(is_safe) && !has_comments { Safety::Safe } else { Safety::Unsafe };
         let rewritten = rewritten.filter(|rewritten| self.is_valid(rewritten));

@@ -8,8 +8,9 @@ use tfvalues_hcl::{Expr, ExprKind, Name, parse_body, parse_expression, parse_jso
 use tfvalues_source::{Diagnostic, SourceFile, Sources, Text};
 use tfvalues_terraform::Variable;
 
-use crate::assignment::{Assignment, Channel, Content, Source};
-use crate::examine::{declared_type, examine};
+use crate::advice::declared_type;
+use crate::assignment::{Assignment, Syntax};
+use crate::examine::examine;
 use crate::repair::{as_spelt, fits, is_block_yaml};
 use crate::rules::INVALID_INPUT;
 
@@ -25,46 +26,48 @@ pub fn read_value(
     if variable.is_some_and(|variable| variable.sensitive) {
         sources.hide(file.span());
     }
-    let content = match content(file, name, variable.map_or(&Type::Any, declared_type)) {
-        Ok(content) => content,
+    let document = match document(file, name, variable.map_or(&Type::Any, declared_type)) {
+        Ok(document) => document,
         Err(fault) => return (None, vec![*fault]),
     };
     let Some(variable) = variable else {
-        return match content {
-            Content::Expr { expr, .. } => evaluate_constant(&expr)
-                .map_or_else(|fault| (None, vec![*fault]), |value| (Some(value), Vec::new())),
-            Content::Value(value) => (Some(value), Vec::new()),
-            Content::Text(text) => (Some(Value::string(text)), Vec::new()),
+        let value = match document {
+            Document::Written(expr, _) => evaluate_constant(&expr),
+            Document::Yaml(value) => Ok(value),
         };
+        return value.map_or_else(|fault| (None, vec![*fault]), |value| (Some(value), Vec::new()));
     };
-    let span = match &content {
-        Content::Value(value) => {
-            let (value, diagnostics) = variable.accept(value, sources);
-            return (Some(value).filter(Value::is_known), diagnostics);
+    let (value, diagnostics) = match document {
+        Document::Yaml(value) => variable.accept(&value, sources),
+        Document::Written(expr, syntax) => {
+            let name = Name { text: name.into(), span: expr.span };
+            let examined = examine(sources, &Assignment::in_file(name, expr, file, syntax), variable);
+            (examined.value, examined.diagnostics)
         }
-        Content::Expr { expr, .. } => expr.span,
-        Content::Text(_) => file.span(),
     };
-    let source = Source { channel: Channel::File, label: file.path.display().to_string(), span };
-    let examined =
-        examine(sources, &Assignment { name: Name { text: name.into(), span }, source, content }, variable);
-    (Some(examined.value).filter(Value::is_known), examined.diagnostics)
+    (Some(value).filter(Value::is_known), diagnostics)
 }
 
-fn content(file: &Arc<SourceFile>, name: &str, ty: &Type) -> Result<Content, Box<Diagnostic>> {
+enum Document {
+    Written(Arc<Expr>, Syntax),
+    Yaml(Value),
+}
+
+fn document(file: &SourceFile, name: &str, ty: &Type) -> Result<Document, Box<Diagnostic>> {
     let text = Text::of_file(file).select(|text| text.trim_start_matches('\u{feff}'));
     let path = file.path.to_string_lossy();
-    let written = |expr: Arc<Expr>, is_json| Ok(Content::Expr { expr, file: file.clone(), is_json });
+    let written = |expr: Arc<Expr>, syntax| Ok(Document::Written(expr, syntax));
     let json = parse_json(&text);
     if path.ends_with(".json") || json.diagnostics.is_empty() {
         let value = first_fault(json.diagnostics).map_or(Ok(json.value), Err)?;
         let is_the_value = || evaluate_constant(&value).is_ok_and(|whole| fits(&whole, ty));
         let member = member(&value, name).filter(|_| path.ends_with(".tfvars.json") || !is_the_value());
-        return written(Arc::new(member.unwrap_or(value)), true);
+        return written(Arc::new(member.unwrap_or(value)), Syntax::Json);
     }
     let body = parse_body(&text);
     if let Some(attribute) = body.value.attribute(name) {
-        return first_fault(body.diagnostics).map_or_else(|| written(attribute.value.clone(), false), Err);
+        return first_fault(body.diagnostics)
+            .map_or_else(|| written(attribute.value.clone(), Syntax::Native), Err);
     }
     if path.ends_with(".tfvars") || !body.value.attributes.is_empty() && body.diagnostics.is_empty() {
         let unset = Diagnostic::new(&INVALID_INPUT, format!("{path} does not set `{name}`"));
@@ -75,7 +78,7 @@ fn content(file: &Arc<SourceFile>, name: &str, ty: &Type) -> Result<Content, Box
     let is_yaml = path.ends_with(".yaml") || path.ends_with(".yml") || is_block_yaml(text.as_str());
     match first_fault(expression.diagnostics) {
         None if !is_yaml && expression.value.as_variable().is_none() => {
-            written(Arc::new(expression.value), false)
+            written(Arc::new(expression.value), Syntax::Native)
         }
         Some(fault) if !is_yaml && is_bracketed || text.as_str().trim().is_empty() => Err(fault),
         _ => from_yaml(&text, ty),
@@ -92,10 +95,10 @@ fn member(object: &Expr, name: &str) -> Option<Expr> {
     Some(item.value.clone())
 }
 
-fn from_yaml(text: &Text, ty: &Type) -> Result<Content, Box<Diagnostic>> {
+fn from_yaml(text: &Text, ty: &Type) -> Result<Document, Box<Diagnostic>> {
     let document = yaml::decode(text, yaml::Dialect::Terraform).map_err(|error| {
         Diagnostic::new(&INVALID_INPUT, "the value is not valid HCL, JSON or YAML")
             .at(error.mark.span(), error.message)
     })?;
-    Ok(Content::Value(as_spelt(&Value::from_node(&document.root), ty)))
+    Ok(Document::Yaml(as_spelt(&Value::from_node(&document.root), ty)))
 }

@@ -3,16 +3,23 @@
 use std::collections::HashMap;
 
 use tfvalues_data::json;
-use tfvalues_expr::{Type, Value, constrain, evaluate_constant};
+use tfvalues_expr::{Value, evaluate_constant};
 use tfvalues_hcl::{Expr, SYNTAX_ERROR, parse_expression};
-use tfvalues_source::{Diagnostic, Edit, Fix, Reason, Severity, Sources, Span, Text, text};
+use tfvalues_source::{Diagnostic, Reason, Severity, Sources, Span, Text, text};
 use tfvalues_terraform::Variable;
 
-use crate::assignment::{Assignment, Channel, Content};
-use crate::encode::{Carrier, Shell, encode, takes_literal};
+use crate::advice::{
+    corrected_line, corrected_part, declared_type, explained, giving_again, revealing, rewriting, suggesting,
+    suggestion,
+};
+use crate::assignment::{Assignment, Channel, Content, Syntax};
+use crate::encode::takes_literal;
 use crate::misread;
-use crate::repair::{Doubt, Reading, Repairer, Slip, SlipKind};
+use crate::repair::{Doubt, Repairer, Slip, SlipKind};
 use crate::rules::INVALID_INPUT;
+
+/// Past this many findings about one value, the rest do not repeat the whole repaired value.
+const MAX_SUGGESTIONS: usize = 100;
 
 pub(crate) struct Examined {
     /// Converted, with an unknown for whatever failed.
@@ -32,77 +39,8 @@ impl Examined {
     }
 }
 
-pub(crate) fn declared_type(variable: &Variable) -> &Type {
-    static ANY: Type = Type::Any;
-    variable.ty.as_ref().unwrap_or(&ANY)
-}
-
 pub(crate) fn failed(variable: &Variable, span: Span) -> Value {
     Value::unknown_because(Reason::Failed, format!("var.{}", variable.name), span)
-}
-
-/// Text that is as secret as the variable that it shows a part of.
-pub(crate) fn revealing(text: impl Into<Text>, variable: &Variable) -> Text {
-    let text = text.into();
-    if variable.sensitive { text.with_secret(true) } else { text }
-}
-
-/// The variable's whole value once `meant` is converted, as JSON.
-fn suggestion(variable: &Variable, meant: &Value) -> Option<Text> {
-    let converted = match &variable.default {
-        Some(default) if meant.is_null() && !variable.nullable => default.clone(),
-        _ => constrain(meant, declared_type(variable), Span::NONE).value,
-    };
-    converted.is_known().then(|| revealing(json::encode(&converted.to_node(), json::Style::Raw), variable))
-}
-
-pub(crate) fn suggesting(finding: Diagnostic, variable: &Variable, meant: Option<&Value>) -> Diagnostic {
-    let suggested_value = meant.and_then(|meant| suggestion(variable, meant));
-    Diagnostic { variable: Some(variable.name.to_string()), suggested_value, ..finding }
-}
-
-/// The finding with the causes that a repair found, or with why there is none.
-pub(crate) fn explained(
-    mut finding: Diagnostic,
-    variable: &Variable,
-    reading: &Result<Reading, Doubt>,
-) -> Diagnostic {
-    match reading {
-        Ok(reading) => {
-            for note in reading.causes.iter().map(|cause| Text::from(cause.explanation())) {
-                if !finding.notes.contains(&note) {
-                    finding.notes.push(note);
-                }
-            }
-        }
-        Err(doubt) => finding.help = doubt.help().map(Text::from).or(finding.help),
-    }
-    suggesting(finding, variable, reading.as_ref().ok().map(|reading| &reading.value))
-}
-
-/// The fix that puts a reading in the place of `span`.
-pub(crate) fn rewriting(span: Span, reading: &Reading, variable: &Variable, is_json: bool) -> Fix {
-    let as_json = || json::encode(&reading.value.to_node(), json::Style::Raw).as_str().to_owned();
-    let written = if is_json { as_json() } else { reading.hcl.clone() };
-    let edit = Edit::replace(span, revealing(written, variable));
-    Fix::new(reading.safety(), format!("correct the value of `{}`", variable.name), [edit])
-}
-
-/// The advice to write the corrected line, if the value takes only one.
-pub(crate) fn corrected_line(variable: &Variable, reading: &Reading) -> Option<Text> {
-    let line = text![format!("write {} = ", variable.name), revealing(reading.hcl.as_str(), variable)];
-    (!reading.hcl.contains('\n')).then_some(line)
-}
-
-/// The advice to give a value again, for the channels that have no file to edit.
-pub(crate) fn giving_again(channel: Channel, variable: &Variable, value: &Value) -> Option<Text> {
-    let carrier = match channel {
-        Channel::Argument => Carrier::Var(Shell::Bash),
-        Channel::Environment => Carrier::Env(Shell::Bash),
-        _ => return None,
-    };
-    let line = encode(&variable.name, value, variable.ty.as_ref(), carrier).ok()?;
-    Some(text!["write ", revealing(line, variable)])
 }
 
 pub(crate) fn examine(sources: &Sources, assignment: &Assignment, variable: &Variable) -> Examined {
@@ -113,7 +51,7 @@ pub(crate) fn examine(sources: &Sources, assignment: &Assignment, variable: &Var
     let mut examined = match &assignment.content {
         Content::Text(text) if takes_literal(variable.ty.as_ref()) => examiner.literal(text),
         Content::Text(text) => examiner.unparsed(text),
-        Content::Expr { expr, file, is_json } => examiner.expression(expr, file.slice(expr.span), *is_json),
+        Content::Expr { expr, file, syntax } => examiner.expression(expr, file.slice(expr.span), *syntax),
         Content::Value(value) if variable.ty.is_none() && value.is_known() && !value.is_null() => {
             examiner.literal(&json::encode(&value.to_node(), json::Style::Compact))
         }
@@ -167,7 +105,7 @@ impl Examiner<'_> {
                 diagnostics: vec![limit],
                 repaired: None,
             },
-            None => self.expression(&parsed.value, text.as_str(), false),
+            None => self.expression(&parsed.value, text.as_str(), Syntax::Native),
         }
     }
 
@@ -186,8 +124,10 @@ impl Examiner<'_> {
             Ok(reading) => corrected_line(variable, reading),
             Err(_) => fault.help.filter(|_| !variable.sensitive),
         };
-        let fix =
-            reading.as_ref().ok().map(|reading| rewriting(assignment.source.span, reading, variable, false));
+        let fix = reading
+            .as_ref()
+            .ok()
+            .map(|reading| rewriting(assignment.source.span, reading, variable, Syntax::Native));
         let mut finding = explained(finding, variable, &reading).fix(fix);
         if reading.as_ref().is_err_and(|doubt| *doubt == Doubt::Empty) {
             finding = suggesting(finding, variable, variable.default.as_ref());
@@ -197,65 +137,73 @@ impl Examiner<'_> {
         Examined { value, diagnostics: vec![finding], repaired }
     }
 
-    fn expression(&self, expr: &Expr, written: &str, is_json: bool) -> Examined {
+    fn expression(&self, expr: &Expr, written: &str, syntax: Syntax) -> Examined {
         let value = match evaluate_constant(expr) {
             Ok(value) => value,
             Err(fault) => return self.rejected(*fault, written),
         };
         let Examined { value, diagnostics, .. } = self.accepted(&value);
-        let survey = self.repairer.survey(expr, declared_type(self.variable), is_json);
-        let mut diagnostics = self.one_per_slip(diagnostics, &survey.slips, is_json);
+        let survey = self.repairer.survey(expr, declared_type(self.variable), syntax);
+        let mut diagnostics = self.one_per_slip(diagnostics, &survey.slips, syntax);
         let silent = survey.slips.iter().filter_map(|slip| {
-            Some(self.with_slip(misread::of_slip(slip, self.variable)?, Some(slip), is_json))
+            Some(self.with_slip(misread::of_slip(slip, self.variable)?, Some(slip), syntax))
         });
         diagnostics.extend(silent);
-        let is_mended = survey.slips.iter().any(|slip| slip.meant.is_some());
+        let is_mended = survey.slips.iter().any(|slip| slip.meant.is_some() || slip.is_misplaced());
         let repaired = survey.value.ok().filter(|_| is_mended);
         let suggestion = repaired.as_ref().and_then(|repaired| suggestion(self.variable, repaired));
-        diagnostics.iter_mut().for_each(|finding| finding.suggested_value.clone_from(&suggestion));
+        for (position, finding) in diagnostics.iter_mut().enumerate() {
+            finding.suggested_value = suggestion.clone().filter(|_| position < MAX_SUGGESTIONS);
+        }
         Examined { value, diagnostics, repaired }
     }
 
     /// Gives each finding the slip that causes it. A misspelt required attribute is both missing and dropped,
     /// so the first finding for a slip takes the place and advice of the later ones.
-    fn one_per_slip(&self, findings: Vec<Diagnostic>, slips: &[Slip], is_json: bool) -> Vec<Diagnostic> {
+    fn one_per_slip(&self, findings: Vec<Diagnostic>, slips: &[Slip], syntax: Syntax) -> Vec<Diagnostic> {
         let (mut kept, mut position_of) = (Vec::<Diagnostic>::new(), HashMap::new());
+        let mut slips: Vec<&Slip> =
+            slips.iter().filter(|slip| slip.kind == SlipKind::Rejected || slip.is_misplaced()).collect();
+        slips.sort_by_key(|slip| slip.span);
         for mut finding in findings {
             finding.fixes.clear();
-            let slip = slips.iter().find(|slip| slip.kind == SlipKind::Rejected && causes(slip, &finding));
+            let slip = cause_of(&finding, &slips);
             let position =
                 slip.map_or(kept.len(), |slip| *position_of.entry(slip.span).or_insert(kept.len()));
-            let is_renaming = slip
-                .is_some_and(|slip| slip.meant.as_ref().is_some_and(|meant| meant.value.as_str().is_some()));
+            let is_renaming = slip.and_then(Slip::meant_name).is_some();
             match kept.get_mut(position) {
                 Some(first) if first.label.span.contains(finding.label.span) && is_renaming => {
                     (first.label, first.help) = (finding.label, finding.help)
                 }
                 Some(_) => {}
-                None => kept.push(self.with_slip(finding, slip, is_json)),
+                None => kept.push(self.with_slip(finding, slip, syntax)),
             }
         }
         kept
     }
 
-    fn with_slip(&self, mut finding: Diagnostic, slip: Option<&Slip>, is_json: bool) -> Diagnostic {
+    fn with_slip(&self, mut finding: Diagnostic, slip: Option<&Slip>, syntax: Syntax) -> Diagnostic {
+        if let Some(Slip { kind: SlipKind::Misplaced, path, .. }) = slip {
+            return finding.help(text!["move it, to make it ", misread::subject(self.variable, path)]);
+        }
         let Some((slip, meant)) = slip.and_then(|slip| Some((slip, slip.meant.as_ref()?))) else {
             return finding;
         };
         if finding.severity == Severity::Error {
             finding = explained(finding, self.variable, &Ok(meant.clone()));
-            let is_one_line = !is_json && !meant.hcl.contains('\n');
-            finding.help =
-                is_one_line.then(|| text!["write `", revealing(meant.hcl.as_str(), self.variable), "`"]);
+            let is_one_line = syntax == Syntax::Native && !meant.hcl.contains('\n');
+            finding.help = is_one_line.then(|| corrected_part(self.variable, meant));
         }
-        finding.fix(rewriting(slip.span, meant, self.variable, is_json))
+        finding.fix(rewriting(slip.span, meant, self.variable, syntax))
     }
 }
 
-/// Whether the finding is at the slip, or is about an object that lacks the key which the slip misspells.
-fn causes(slip: &Slip, finding: &Diagnostic) -> bool {
+/// The slip that the finding is at, or that is the key which the object at the finding lacks.
+/// `slips` are in the order of their spans, which do not overlap.
+fn cause_of<'a>(finding: &Diagnostic, slips: &[&'a Slip]) -> Option<&'a Slip> {
+    let at = finding.label.span;
     let is_named = |name: &str| finding.message.as_str().contains(&format!("`{name}`"));
-    let meant = slip.meant.as_ref().and_then(|meant| meant.value.as_str());
-    slip.span.contains(finding.label.span)
-        || finding.label.span.contains(slip.span) && meant.is_some_and(is_named)
+    let first = slips.partition_point(|slip| slip.span.end <= at.start);
+    let mut touching = slips.iter().skip(first).take_while(|slip| slip.span.start < at.end).copied();
+    touching.find(|slip| slip.span.contains(at) || slip.meant_name().is_some_and(is_named))
 }

@@ -4,7 +4,7 @@ use tfvalues_expr::{Type, Value};
 use tfvalues_source::{Mark, Text};
 use tfvalues_terraform::{Configuration, Variable};
 
-use crate::examine::declared_type;
+use crate::advice::declared_type;
 
 /// Required variables come first, with placeholders. The others follow in comments, with their defaults
 /// unless those are secret or empty.

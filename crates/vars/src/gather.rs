@@ -9,7 +9,7 @@ use tfvalues_terraform::Configuration;
 
 use crate::assignment::{Argument, Assignment, Channel, Content, Given, Source};
 use crate::rules::{INVALID_INPUT, VAR_FILE_NOT_LOADED};
-use crate::{cli_args, examine, names, var_file};
+use crate::{advice, cli_args, examine, names, var_file};
 
 pub(crate) const PREFIX: &str = "TF_VAR_";
 
@@ -30,6 +30,12 @@ pub(crate) struct Skipped {
     /// A file that is loaded by its name is read again by `apply`, which stops at it.
     pub is_automatic: bool,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Skipped {
+    pub fn may_set(&self, variable: &str) -> bool {
+        self.names.as_ref().is_none_or(|names| names.iter().any(|name| name == variable))
+    }
 }
 
 #[derive(Default)]
@@ -77,7 +83,8 @@ fn is_nearly_automatic(name: &str) -> bool {
     let stem = [".txt", ".json"].iter().fold(folded.as_str(), |stem, ending| stem.trim_end_matches(ending));
     let stem = [".tfvars", ".tfvar"].iter().find_map(|ending| stem.strip_suffix(ending));
     let is_near = |stem: &str| matches!(stem, "terraform" | "auto") || stem.ends_with(".auto");
-    automatic_rank(name).is_none() && (stem.is_some_and(is_near) || folded.ends_with(".tfvars.auto"))
+    let is_jumbled = [".tfvars.auto", ".auto.json"].iter().any(|ending| folded.ends_with(ending));
+    automatic_rank(name).is_none() && (stem.is_some_and(is_near) || is_jumbled)
 }
 
 impl Gathered {
@@ -95,19 +102,12 @@ impl Gathered {
 
     fn environment(&mut self, root: Root<'_>) {
         for (key, value) in root.world.environment() {
-            let written = || format!("{key}={value}");
+            let assignment =
+                |start| textual(root, key, &format!("{key}={value}"), start, Channel::Environment, key);
             if key.starts_with(PREFIX) {
-                self.assignments.extend(textual(
-                    root,
-                    key,
-                    &written(),
-                    PREFIX.len(),
-                    Channel::Environment,
-                    key,
-                ));
+                self.assignments.extend(assignment(PREFIX.len()));
             } else if let Some(name) = names::after_misspelt_prefix(key) {
-                let start = key.len() - name.len();
-                let misnamed = textual(root, key, &written(), start, Channel::Environment, key);
+                let misnamed = assignment(key.len() - name.len());
                 self.diagnostics
                     .extend(misnamed.and_then(|misnamed| names::misspelt_prefix(root, &misnamed)));
             }
@@ -170,11 +170,8 @@ impl Gathered {
     }
 
     fn not_loaded(&mut self, root: Root<'_>, path: &Path) {
-        if self
-            .files
-            .iter()
-            .any(|loaded| root.world.canonical(loaded).ok() == root.world.canonical(path).ok())
-        {
+        let identity = |path: &Path| root.world.canonical(path).ok();
+        if self.files.iter().any(|loaded| identity(loaded) == identity(path)) {
             return;
         }
         let declared = |assignment: Assignment| {
@@ -190,7 +187,7 @@ impl Gathered {
             Diagnostic::new(&VAR_FILE_NOT_LOADED, format!("Terraform does not load {}", path.display()))
                 .at(assignment.name.span, "this has no effect")
                 .help("name the file `terraform.tfvars` or `NAME.auto.tfvars`, or pass it with `-var-file`");
-        self.diagnostics.push(examine::suggesting(finding, variable, examined.meant().as_ref()));
+        self.diagnostics.push(advice::suggesting(finding, variable, examined.meant().as_ref()));
     }
 }
 

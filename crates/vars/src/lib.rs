@@ -2,6 +2,7 @@
 //!
 //! [`resolve`] gives a root module's inputs as Terraform would take them, with what is wrong or lost.
 
+mod advice;
 mod assignment;
 mod broken_file;
 mod cli_args;

@@ -5,15 +5,15 @@ use tfvalues_hcl::{is_identifier, quote};
 use tfvalues_source::{Diagnostic, Fix, KeyPath, Mark, Safety, Text, text};
 use tfvalues_terraform::Variable;
 
+use crate::advice::{corrected_part, declared_type, revealing, rewriting, suggesting};
 use crate::assignment::{Assignment, Content};
 use crate::encode::takes_literal;
-use crate::examine::{declared_type, revealing, rewriting, suggesting};
 use crate::gather::Root;
 use crate::repair::{Repairer, Slip, SlipKind, unquoted};
 use crate::rules::{MISREAD_INPUT, STRUCTURE_AS_STRING};
 use crate::var_file::MAX_VAR_FILE_BYTES;
 
-fn subject(variable: &Variable, path: &KeyPath) -> Text {
+pub(crate) fn subject(variable: &Variable, path: &KeyPath) -> Text {
     let whole = KeyPath::of_keys(["var", &variable.name]);
     let shown = if variable.sensitive { whole } else { whole.join(&path.0) };
     format!("`{shown}`").into()
@@ -22,7 +22,7 @@ fn subject(variable: &Variable, path: &KeyPath) -> Text {
 pub(crate) fn of_slip(slip: &Slip, variable: &Variable) -> Option<Diagnostic> {
     let (subject, received) = (subject(variable, &slip.path), revealing(quote(&slip.received), variable));
     let label = match slip.kind {
-        SlipKind::Rejected => return None,
+        SlipKind::Rejected | SlipKind::Misplaced => return None,
         SlipKind::RepeatedKey { first } => {
             let finding =
                 Diagnostic::new(&MISREAD_INPUT, text![subject, " has the key ", received, " twice"]);
@@ -33,21 +33,19 @@ pub(crate) fn of_slip(slip: &Slip, variable: &Variable) -> Option<Diagnostic> {
                     .help("remove or rename one"),
             );
         }
-        SlipKind::Respelt => "without quotes, this is evaluated as a number first",
+        SlipKind::Respelt | SlipKind::RespeltKey => "without quotes, this is evaluated as a number first",
         SlipKind::EscapedPath => "a single backslash starts an escape",
         SlipKind::Interpolated => "`${` opens a template",
         SlipKind::DoubledMarker => "a JSON file has no templates, so the marker stays doubled",
     };
     let becomes = match slip.kind {
         SlipKind::DoubledMarker => text![" keeps a doubled template marker"],
+        SlipKind::RespeltKey => text![" gets the key ", received],
         _ => text![" becomes ", received],
     };
     let finding = Diagnostic::new(&MISREAD_INPUT, text![subject, becomes]).at(slip.span, label);
     let meant = slip.meant.as_ref().filter(|_| slip.kind != SlipKind::DoubledMarker);
-    Some(Diagnostic {
-        help: meant.map(|meant| text!["write `", revealing(meant.hcl.as_str(), variable), "`"]),
-        ..finding
-    })
+    Some(Diagnostic { help: meant.map(|meant| corrected_part(variable, meant)), ..finding })
 }
 
 /// What is amiss with text that `-var` or `TF_VAR_` gives a string as it is, and the value that was meant.
@@ -105,8 +103,8 @@ pub(crate) fn structure_as_string(
             .at(span, "Terraform does not parse this")
             .related(variable.span, "because this has no `type`")
             .help("declare its type (`type = any` will do), or give the value in a variables file"),
-        Content::Expr { is_json, .. } => {
-            let fix = rewriting(span, &reading, variable, is_json);
+        Content::Expr { syntax, .. } => {
+            let fix = rewriting(span, &reading, variable, syntax);
             finding.at(span, "the quotes make it a string").fix(Fix { safety: Safety::Unsafe, ..fix })
         }
         _ => finding.at(span, "the quotes make it a string").help("remove the outer quotes"),

@@ -1,12 +1,15 @@
 //! Assignments whose name reaches no variable.
 
-use tfvalues_source::{Diagnostic, Edit, Fix, Safety, Severity, Span};
+use tfvalues_expr::{Value, evaluate_constant};
+use tfvalues_source::{Diagnostic, Edit, Fix, Mark, Safety, Severity, Span, Text, nearest};
 use tfvalues_terraform::Variable;
 
-use crate::assignment::{Assignment, ByName, Channel, Content};
-use crate::examine::{examine, giving_again, suggesting};
+use crate::advice::{declared_type, giving_again, suggesting};
+use crate::assignment::{Assignment, ByName, Channel, Content, Syntax};
+use crate::encode::takes_literal;
+use crate::examine::examine;
 use crate::gather::{PREFIX, Root};
-use crate::repair::closest;
+use crate::repair::{closest, fits_whole};
 use crate::rules::{INVALID_INPUT, UNDECLARED_INPUT};
 
 /// The rest of an environment variable's name that starts nearly as `TF_VAR_` does.
@@ -16,11 +19,19 @@ pub(crate) fn after_misspelt_prefix(key: &str) -> Option<&str> {
     key.get(prefixes.iter().find(|prefix| folded.starts_with(**prefix))?.len()..)
 }
 
+fn tidied(name: &str) -> &str {
+    name.trim_matches([' ', '\'', '"']).trim_start_matches(PREFIX)
+}
+
 /// The variable that a name was meant to be, among those that pass `is_free`.
-fn meant_variable<'a>(root: Root<'a>, name: &str, is_free: impl Fn(&str) -> bool) -> Option<&'a Variable> {
+pub(crate) fn meant_variable<'a>(
+    root: Root<'a>,
+    name: &str,
+    is_free: impl Fn(&str) -> bool,
+) -> Option<&'a Variable> {
     let free: Vec<_> =
         root.configuration.variables().map(|variable| &*variable.name).filter(|name| is_free(name)).collect();
-    let name = name.trim_matches([' ', '\'', '"']).trim_start_matches(PREFIX);
+    let name = tidied(name);
     root.configuration
         .variable(free.iter().copied().find(|free| *free == name).or_else(|| closest(name, &free))?)
 }
@@ -78,36 +89,103 @@ fn hidden(root: Root<'_>, finding: Diagnostic, assignment: &Assignment) -> Diagn
     finding
 }
 
-/// The finding for an assignment to a name that is not declared.
-pub(crate) fn undeclared(root: Root<'_>, assignment: &Assignment, declared: &ByName<'_>) -> Diagnostic {
-    let Assignment { name, source, .. } = assignment;
-    let is_beside = |other: &Assignment| match source.channel {
-        Channel::File => other.source.label == source.label,
-        channel => other.source.channel == channel,
+/// The findings for the undeclared names of one file or channel.
+pub(crate) fn undeclared(
+    root: Root<'_>,
+    assignments: &[&Assignment],
+    declared: &ByName<'_>,
+) -> Vec<Diagnostic> {
+    let Some(first) = assignments.first() else { return Vec::new() };
+    let is_free =
+        |name: &str| !declared.get(name).into_iter().flatten().any(|(_, other)| first.is_beside(other));
+    let meant = |assignment: &Assignment| {
+        meant_variable(root, assignment.name.as_str(), is_free).filter(|it| is_likely(root, assignment, it))
     };
-    let is_free = |name: &str| !declared.get(name).into_iter().flatten().any(|(_, other)| is_beside(other));
-    let (severity, label) = match source.channel {
+    let is_astray =
+        declared.keys().all(|name| is_free(name)) && assignments.iter().all(|it| meant(it).is_none());
+    if let Some(finding) = is_astray.then(|| at_wrong_level(root, assignments, declared)).flatten() {
+        return vec![finding];
+    }
+    assignments.iter().map(|assignment| unmatched(root, assignment, meant(assignment))).collect()
+}
+
+/// Many modules share one environment, so there a merely related name must also bring a fitting structure.
+fn is_likely(root: Root<'_>, assignment: &Assignment, variable: &Variable) -> bool {
+    let name = tidied(assignment.name.as_str());
+    let is_shared = matches!(assignment.source.channel, Channel::Environment | Channel::Wrapper);
+    let is_slip = name.trim_end_matches('s') == variable.name.trim_end_matches('s')
+        || nearest(name, [&*variable.name]).is_some();
+    let is_needed = variable.default.is_none() || !takes_literal(variable.ty.as_ref());
+    !is_shared || is_slip || is_needed && !examine(root.sources, assignment, variable).has_errors()
+}
+
+fn no_such_variable(assignment: &Assignment) -> Diagnostic {
+    let (severity, label) = match assignment.source.channel {
         Channel::Argument => (Severity::Error, "Terraform rejects this"),
         Channel::File => (Severity::Warning, "this has no effect"),
         _ => (Severity::Warning, "Terraform ignores this, with no warning"),
     };
-    let finding = Diagnostic::new(&UNDECLARED_INPUT, format!("no variable is named `{}`", name.text))
-        .at(name.span, label);
-    let finding = Diagnostic { severity, ..finding };
-    match (meant_variable(root, name.as_str(), is_free), source.channel) {
-        (Some(variable), _) => {
-            redirected(root, finding, assignment, variable).fix(renaming(assignment, variable))
-        }
-        (None, Channel::Environment | Channel::Wrapper) => {
-            hidden(root, finding.at_most(Severity::Note), assignment)
-        }
-        (None, _) => hidden(root, finding.help("remove it, or declare the variable"), assignment),
+    let finding =
+        Diagnostic::new(&UNDECLARED_INPUT, format!("no variable is named `{}`", assignment.name.text));
+    Diagnostic { severity, ..finding.at(assignment.name.span, label) }
+}
+
+fn unmatched(root: Root<'_>, assignment: &Assignment, meant: Option<&Variable>) -> Diagnostic {
+    let finding = no_such_variable(assignment);
+    if let Some(variable) = meant {
+        return redirected(root, finding, assignment, variable).fix(renaming(assignment, variable));
     }
+    let stem = assignment.name.as_str().split(['.', '[']).next();
+    let finding = match (stem.and_then(|stem| root.configuration.variable(stem)), assignment.source.channel) {
+        (Some(whole), _) => {
+            finding.help(format!("Terraform cannot set a part of a variable: give all of `{}`", whole.name))
+        }
+        (None, Channel::Environment | Channel::Wrapper) => finding.at_most(Severity::Note),
+        (None, _) => finding.help("remove it, or declare the variable"),
+    };
+    hidden(root, finding, assignment)
+}
+
+/// The finding for a file that sets no variable, because it is one variable's value or wraps the variables.
+fn at_wrong_level(root: Root<'_>, assignments: &[&Assignment], declared: &ByName<'_>) -> Option<Diagnostic> {
+    let entry = |assignment: &&Assignment| match &assignment.content {
+        Content::Expr { expr, .. } => Some((assignment.name.to_text(), evaluate_constant(expr).ok()?)),
+        _ => None,
+    };
+    let entries: Vec<_> = assignments.iter().map(entry).collect::<Option<_>>()?;
+    let (variable, value, help) = match wrapped_variable(root, &entries) {
+        Some((variable, value)) => (variable, value, "move what it holds to the top of the file".to_owned()),
+        None => {
+            let whole = Value::object(entries, Mark::NONE);
+            let variable = only_variable_for(root, &whole, declared)?;
+            let help = format!("if this file is the value of `{}`, put it under that name", variable.name);
+            (variable, whole, help)
+        }
+    };
+    assignments.iter().for_each(|assignment| root.sources.hide(assignment.source.span));
+    let finding = no_such_variable(assignments.first()?).related(variable.span, "this gets no value from it");
+    Some(suggesting(finding.help(help), variable, Some(&value)))
+}
+
+/// A variable and its value inside a file's only entry, such as `inputs = { … }`.
+fn wrapped_variable<'a>(root: Root<'a>, entries: &[(Text, Value)]) -> Option<(&'a Variable, Value)> {
+    let [(_, wrapper)] = entries else { return None };
+    root.configuration.variables().find_map(|variable| Some((variable, wrapper.get(&variable.name)?)))
+}
+
+/// The one variable with no value that would take all of `object`.
+fn only_variable_for<'a>(root: Root<'a>, object: &Value, declared: &ByName<'_>) -> Option<&'a Variable> {
+    let unset = root.configuration.variables().filter(|variable| !declared.contains_key(&*variable.name));
+    let mut fitting = unset.filter(|variable| fits_whole(object, declared_type(variable)));
+    let variable = fitting.next().filter(|_| fitting.next().is_none())?;
+    // Any file of strings would fit the usual `tags`.
+    let is_loose = declared_type(variable).element().is_some_and(|it| it.is_primitive() || it.is_any());
+    (!is_loose || variable.default.is_none()).then_some(variable)
 }
 
 fn renaming(assignment: &Assignment, variable: &Variable) -> Option<Fix> {
-    let Content::Expr { is_json, .. } = assignment.content else { return None };
-    let (span, quotes) = (assignment.name.span, u32::from(is_json));
+    let Content::Expr { syntax, .. } = assignment.content else { return None };
+    let (span, quotes) = (assignment.name.span, u32::from(syntax == Syntax::Json));
     let edit =
         Edit::replace(Span { start: span.start + quotes, end: span.end - quotes, ..span }, &*variable.name);
     Some(Fix::new(Safety::Unsafe, format!("rename it to `{}`", variable.name), [edit]))

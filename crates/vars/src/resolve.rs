@@ -7,8 +7,9 @@ use tfvalues_expr::Value;
 use tfvalues_source::{Diagnostic, Reason, Severity, Sources, World};
 use tfvalues_terraform::{Configuration, Variable};
 
+use crate::advice::suggesting;
 use crate::assignment::{Assignment, ByName, Channel, Given, Source};
-use crate::examine::{Examined, examine, failed, suggesting};
+use crate::examine::{Examined, examine, failed};
 use crate::gather::{Root, Skipped, gather};
 use crate::rules::OUTRANKED_INPUT;
 use crate::{misread, names};
@@ -69,23 +70,20 @@ pub fn resolve(world: &dyn World, sources: &Sources, configuration: &Configurati
         by_name.entry(ranked.1.name.as_str()).or_default().push(ranked);
     }
     if !configuration.is_damaged() {
-        let findings = undeclared.iter().map(|(_, assignment)| names::undeclared(root, assignment, &by_name));
-        inputs.diagnostics.extend(findings);
+        let undeclared: Vec<_> = undeclared.into_iter().map(|(_, assignment)| assignment).collect();
+        for neighbours in undeclared.chunk_by(|a, b| a.is_beside(b)) {
+            inputs.diagnostics.extend(names::undeclared(root, neighbours, &by_name));
+        }
     }
     for variable in configuration.variables() {
         let ranked = by_name.remove(&*variable.name).unwrap_or_default();
         let may_win = |skipped: &Skipped| {
-            ranked.last().is_none_or(|(rank, _)| *rank < skipped.outranks)
-                && skipped
-                    .names
-                    .as_ref()
-                    .is_none_or(|names| names.iter().any(|name| **name == *variable.name))
+            skipped.may_set(&variable.name) && ranked.last().is_none_or(|(rank, _)| *rank < skipped.outranks)
         };
         let doubted = gathered.skipped.iter().any(may_win).then(|| failed(variable, variable.span));
         let strongest_first: Vec<_> = ranked.iter().rev().map(|(_, assignment)| *assignment).collect();
-        inputs
-            .variables
-            .push(Input { doubted, ..decide(root, variable, &strongest_first, &mut inputs.diagnostics) });
+        let input = decide(root, variable, &strongest_first, &mut inputs.diagnostics);
+        inputs.variables.push(Input { doubted, ..input });
     }
     let plan_goes_on = inputs.variables.iter().all(|input| input.source.is_some())
         && inputs.diagnostics.iter().all(|diagnostic| diagnostic.severity < Severity::Error);
@@ -137,12 +135,12 @@ fn outranked(
     losers: &[&Assignment],
 ) -> Option<Diagnostic> {
     let (winner, value) = won;
+    if winner.source.channel != Channel::File || !value.is_known() {
+        return None;
+    }
     let loser = losers.iter().find(|loser| loser.source.channel != Channel::File)?;
     let lost = examine(root.sources, loser, variable);
-    if winner.source.channel != Channel::File
-        || !value.is_known()
-        || lost.value.to_hcl_line() == value.to_hcl_line()
-    {
+    if lost.value.to_hcl_line() == value.to_hcl_line() {
         return None;
     }
     let message = format!(

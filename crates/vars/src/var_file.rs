@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use tfvalues_hcl::{Body, ExprKind, JsonMember, Parsed, parse_body, parse_json, parse_json_body};
+use tfvalues_hcl::{Attribute, Body, ExprKind, JsonMember, Parsed, parse_body, parse_json, parse_json_body};
 use tfvalues_source::{Diagnostic, FileKind, Severity, SourceFile, Text};
 
-use crate::assignment::{Assignment, Channel, Content, Source};
+use crate::assignment::{Assignment, Syntax};
 use crate::broken_file::BrokenFile;
 use crate::gather::Root;
 use crate::rules::{INVALID_VAR_FILE, MISREAD_INPUT};
@@ -25,12 +25,8 @@ pub(crate) struct VarFile {
     pub lost: Option<Vec<String>>,
 }
 
-pub(crate) fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "json")
-}
-
-pub(crate) fn parse(text: &Text, is_json: bool) -> Parsed<Body> {
-    if !is_json {
+pub(crate) fn parse(text: &Text, syntax: Syntax) -> Parsed<Body> {
+    if syntax == Syntax::Native {
         return parse_body(text);
     }
     let mut parsed = parse_json_body(text, &|_, _| JsonMember::Literal);
@@ -48,36 +44,34 @@ pub(crate) fn read(root: Root<'_>, path: &Path) -> VarFile {
         Ok(bytes) => bytes,
         Err(error) => return unreadable(path, &error),
     };
-    let (is_json, register) = (is_json(path), |text: &str| root.sources.add(path, FileKind::Config, text));
+    let syntax = Syntax::of_file(path);
+    let register = |text: &str| root.sources.add(path, FileKind::Config, text);
     if let Some(text) = as_utf16(&bytes) {
-        return BrokenFile::new(root, register(&text), is_json).utf16();
+        return BrokenFile::new(root, register(&text), syntax).utf16();
     }
     let file = register(&String::from_utf8_lossy(&bytes));
-    let parsed = parse(&Text::of_file(&file), is_json);
+    let parsed = parse(&Text::of_file(&file), syntax);
     let mut warnings = Vec::new();
-    if let Some(at) = first_invalid_byte(&bytes, &file, &parsed) {
-        let broken = BrokenFile::new(root, file.clone(), is_json);
+    if let Some(at) = first_invalid_byte(&bytes, &parsed) {
+        let broken = BrokenFile::new(root, file.clone(), syntax);
         let mut read = broken.legacy_encoding(at, &WINDOWS_1252.decode(&bytes).0);
-        if !is_json {
+        if syntax == Syntax::Native {
             return read;
         }
         // Terraform reads JSON all the same, with U+FFFD for each such byte.
-        warnings.extend(
-            read.faults
-                .pop()
-                .map(|fault| Diagnostic { rule: &MISREAD_INPUT, ..fault }.at_most(Severity::Warning)),
-        );
+        let misread = |fault| Diagnostic { rule: &MISREAD_INPUT, ..fault }.at_most(Severity::Warning);
+        warnings.extend(read.faults.pop().map(misread));
     }
     if parsed.diagnostics.is_empty() && parsed.value.blocks.is_empty() {
         return VarFile {
-            assignments: assignments(&parsed.value, &file, is_json),
+            assignments: assignments(&parsed.value, &file, syntax),
             warnings,
             ..VarFile::default()
         };
     }
     let is_read = parsed.diagnostics.is_empty() && parsed.value.blocks_of("variable").next().is_none();
-    let assignments = if is_read { assignments(&parsed.value, &file, is_json) } else { Vec::new() };
-    VarFile { assignments, warnings, ..BrokenFile::new(root, file, is_json).syntax(parsed) }
+    let assignments = if is_read { assignments(&parsed.value, &file, syntax) } else { Vec::new() };
+    VarFile { assignments, warnings, ..BrokenFile::new(root, file, syntax).unparsed(parsed) }
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> VarFile {
@@ -108,24 +102,22 @@ fn as_utf16(bytes: &[u8]) -> Option<String> {
 }
 
 /// The offset in the text of the first byte that is not UTF-8. In a comment, Terraform takes any byte.
-fn first_invalid_byte(bytes: &[u8], file: &SourceFile, parsed: &Parsed<Body>) -> Option<usize> {
-    std::str::from_utf8(bytes).err()?;
+fn first_invalid_byte(bytes: &[u8], parsed: &Parsed<Body>) -> Option<usize> {
     let in_comment = |at: &usize| {
         let next = parsed.comments.partition_point(|comment| comment.range().end <= *at);
         parsed.comments.get(next).is_some_and(|comment| comment.range().contains(at))
     };
-    file.text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at).find(|at| !in_comment(at))
+    let mut replaced =
+        bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).scan(0, |start, chunk| {
+            let at = *start + chunk.valid().len();
+            *start = at + char::REPLACEMENT_CHARACTER.len_utf8();
+            Some(at)
+        });
+    replaced.find(|at| !in_comment(at))
 }
 
-pub(crate) fn assignments(body: &Body, file: &Arc<SourceFile>, is_json: bool) -> Vec<Assignment> {
-    let assignment = |attribute: &tfvalues_hcl::Attribute| Assignment {
-        name: attribute.name.clone(),
-        source: Source {
-            channel: Channel::File,
-            label: file.path.display().to_string(),
-            span: attribute.value.span,
-        },
-        content: Content::Expr { expr: attribute.value.clone(), file: file.clone(), is_json },
-    };
+fn assignments(body: &Body, file: &Arc<SourceFile>, syntax: Syntax) -> Vec<Assignment> {
+    let assignment =
+        |written: &Attribute| Assignment::in_file(written.name.clone(), written.value.clone(), file, syntax);
     body.attributes.iter().map(assignment).collect()
 }

@@ -6,6 +6,7 @@ pub use shell::Shell;
 use tfvalues_data::json;
 use tfvalues_expr::{Kind, Type, Value};
 use tfvalues_hcl::{is_unprintable, quote, quote_avoiding};
+use tfvalues_source::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carrier {
@@ -109,7 +110,7 @@ impl<'a> Payload<'a> {
 /// HCL in the shape of JSON, with no spaces outside strings.
 fn compact(value: &Value, avoid: &dyn Fn(char) -> bool) -> String {
     if let Some(entries) = value.entries() {
-        let entry = |(key, member): &(tfvalues_source::Text, Value)| {
+        let entry = |(key, member): &(Text, Value)| {
             format!("{}:{}", quote_avoiding(key.as_str(), avoid), compact(member, avoid))
         };
         return format!("{{{}}}", entries.iter().map(entry).collect::<Vec<_>>().join(","));

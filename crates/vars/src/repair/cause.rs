@@ -8,13 +8,17 @@ pub(crate) enum Cause {
     Escaped,
     Encoded,
     NameRepeated,
+    Envelope,
     Unquoted,
     InnerQuotes,
+    LostQuote,
+    Heredoc,
     Foreign,
     Yaml,
     Typographic,
     Separators,
     Brackets,
+    Bracketless,
     TemplateMarker,
     JsonEscape,
     Backslash,
@@ -32,15 +36,19 @@ pub(crate) enum Doubt {
     TwoReadings,
     Reference,
     Placeholder,
+    TypeName,
 }
 
 impl Cause {
     pub fn explanation(self) -> &'static str {
         match self {
             Cause::Quoted => "it is wrapped in quotes, and Terraform never decodes a string into a structure",
-            Cause::Escaped => "its quotes or braces are escaped once too often",
+            Cause::Escaped => "its quotes, braces or line breaks are escaped once too often",
             Cause::Encoded => "it is still encoded as base64, URL or HTML text",
             Cause::NameRepeated => "it repeats the variable's name",
+            Cause::Envelope => "it is the description of an output or a variable, and the value is inside it",
+            Cause::LostQuote => "a string lacks one of its quotes",
+            Cause::Heredoc => "a heredoc's word must be bare, and the last thing on its line",
             Cause::Unquoted => "its strings have no double quotes, which a shell may have removed",
             Cause::InnerQuotes => "a string holds quotes or line breaks that are not escaped",
             Cause::Foreign => "it is written in another language's notation",
@@ -48,6 +56,7 @@ impl Cause {
             Cause::Typographic => "it holds typographic quotes, dashes or spaces",
             Cause::Separators => "a comma or `=` is missing or misplaced",
             Cause::Brackets => "a bracket is missing, or one too many",
+            Cause::Bracketless => "it lacks its outer brackets",
             Cause::TemplateMarker => {
                 "`${` and `%{` open a template in HCL, even in valid JSON: fill the placeholder in, or escape it"
             }
@@ -56,7 +65,7 @@ impl Cause {
             Cause::Call => "an input cannot call functions",
             Cause::Shape => "its shape is not that of the declared type",
             Cause::Spelling => "a name, number or boolean is not spelt as Terraform needs it",
-            Cause::Padding => "it has stray characters at its start or end",
+            Cause::Padding => "it has stray characters around it",
         }
     }
 
@@ -65,7 +74,10 @@ impl Cause {
         match self {
             Cause::Unquoted
             | Cause::InnerQuotes
+            | Cause::LostQuote
+            | Cause::Envelope
             | Cause::Brackets
+            | Cause::Bracketless
             | Cause::TemplateMarker
             | Cause::Backslash
             | Cause::Encoded
@@ -91,6 +103,9 @@ impl Doubt {
                 "an input cannot refer to other values: write it out, or compute it in `locals`"
             }
             Doubt::Placeholder => "it holds a placeholder that the shell or the CI system did not expand",
+            Doubt::TypeName => {
+                "a program printed a type's name instead of the value: use `toJSON`, or `ConvertTo-Json -Depth 99`"
+            }
         })
     }
 }

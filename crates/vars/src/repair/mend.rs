@@ -1,24 +1,26 @@
 //! Walks HCL that parses beside its type, and finds each part that is not what was meant.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use tfvalues_expr::{
-    Dialect, Host, Reference, Resolved, Scope, Type, Value, convert, evaluate, evaluate_constant,
-};
+use tfvalues_expr::{Type, Value, convert, evaluate_constant};
 use tfvalues_hcl::{Expr, ExprKind, ObjectItem, quote_key};
-use tfvalues_source::{
-    Diagnostic, FileKind, KeyPath, Mark, MemoryWorld, Reason, Segment, Sources, Span, Text, nearest,
-};
+use tfvalues_source::{KeyPath, Mark, Segment, Span, Text};
 
-use super::shape::{declares, is_mapping, is_sequence, item_type, member_type};
-use super::{Cause, Doubt, Outcome, Reading, Repairer, fits, silent};
+use super::shape::{declares, has_place_for, is_mapping, is_sequence, item_type, member_type, rehomed};
+use super::{Cause, Doubt, Reading, Repairer, closest, fits, silent};
+use crate::assignment::Syntax;
+
+/// What `terraform output -json` and a `variable` block say beside the value.
+const ENVELOPE_KEYS: &[&str] = &["type", "sensitive", "description", "nullable"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SlipKind {
     /// It does not evaluate or convert, or conversion drops it. That is reported where it happens.
     Rejected,
+    /// An attribute that belongs a level further in or out, at the slip's path.
+    Misplaced,
     Respelt,
+    RespeltKey,
     EscapedPath,
     Interpolated,
     DoubledMarker,
@@ -38,6 +40,20 @@ pub(crate) struct Slip {
     pub meant: Option<Reading>,
 }
 
+impl Slip {
+    pub fn is_misplaced(&self) -> bool {
+        self.kind == SlipKind::Misplaced
+    }
+
+    /// The attribute that it is meant to give, if it may be a key.
+    pub fn meant_name(&self) -> Option<&str> {
+        match &self.meant {
+            Some(meant) => meant.value.as_str(),
+            None => self.path.last_key(),
+        }
+    }
+}
+
 pub(crate) struct Survey {
     pub slips: Vec<Slip>,
     /// The whole value with every slip mended, if it then converts.
@@ -45,9 +61,9 @@ pub(crate) struct Survey {
 }
 
 impl Repairer<'_> {
-    pub fn survey(&self, expr: &Expr, ty: &Type, is_json: bool) -> Survey {
-        let mut mender = Mender { repairer: self, is_json, path: KeyPath::root(), slips: Vec::new() };
-        let value = mender.without_name(expr, ty).unwrap_or_else(|| mender.value(expr, ty));
+    pub fn survey(&self, expr: &Expr, ty: &Type, syntax: Syntax) -> Survey {
+        let mut mender = Mender { repairer: self, syntax, path: KeyPath::root(), slips: Vec::new() };
+        let value = mender.unwrapped(expr, ty).map_or_else(|| mender.value(expr, ty), Ok);
         let value = value.and_then(|value| if fits(&value, ty) { Ok(value) } else { Err(Doubt::Unreadable) });
         Survey { slips: mender.slips, value }
     }
@@ -55,7 +71,7 @@ impl Repairer<'_> {
 
 struct Mender<'a> {
     repairer: &'a Repairer<'a>,
-    is_json: bool,
+    syntax: Syntax,
     path: KeyPath,
     slips: Vec<Slip>,
 }
@@ -73,21 +89,36 @@ impl Mender<'_> {
         value
     }
 
-    /// The value inside `{ NAME = value }`, which is a whole variables file given as one variable.
-    fn without_name(&mut self, expr: &Expr, ty: &Type) -> Option<Mended> {
+    /// The value inside `{ NAME = value }`, which is a whole variables file given as one variable, or inside
+    /// what describes an output or a variable.
+    fn unwrapped(&mut self, expr: &Expr, ty: &Type) -> Option<Value> {
         let ExprKind::Object(items) = &expr.kind else { return None };
-        let ([only], name) = (items.as_slice(), self.repairer.name) else { return None };
-        let whole = evaluate_constant(expr).ok().filter(|_| key_of(only) == Some(name))?;
-        if declares(ty, name) || fits(&whole, ty) && !matches!(ty, Type::Object(_)) {
+        let mut contents =
+            items.iter().filter(|item| !key_of(item).is_some_and(|key| ENVELOPE_KEYS.contains(&key)));
+        let content = contents.next().filter(|_| contents.next().is_none())?;
+        let cause = match key_of(content)? {
+            key if key == self.repairer.name && items.len() == 1 => Cause::NameRepeated,
+            "value" | "default" => Cause::Envelope,
+            _ => return None,
+        };
+        let is_the_value = match ty {
+            Type::Object(_) => items.iter().filter_map(key_of).any(|key| declares(ty, key)),
+            _ => evaluate_constant(expr).is_ok_and(|whole| fits(&whole, ty)),
+        };
+        let inner = evaluate_constant(&content.value).ok().filter(|_| !is_the_value)?;
+        if cause == Cause::Envelope && !fits(&inner, ty) {
             return None;
         }
-        let inner = self.repairer.read(whole.get(name)?.to_hcl_line().as_str(), ty).ok()?;
-        Some(Ok(self.replace(expr.span, inner.after(&[Cause::NameRepeated]))))
+        let inner = self.repairer.read(inner.to_hcl_line().as_str(), ty).ok()?;
+        Some(self.replace(expr.span, inner.after(&[cause])))
     }
 
     fn value(&mut self, expr: &Expr, ty: &Type) -> Mended {
         match &expr.kind {
-            ExprKind::Object(items) if is_mapping(ty) || ty.is_any() => self.object(items, ty),
+            ExprKind::Object(items) if is_mapping(ty) || ty.is_any() => {
+                self.object(items, ty).map(|object| self.with_attributes_in_place(object, ty))
+            }
+            ExprKind::Tuple(items) if has_spare_brackets(items, ty) => self.leaf(expr, ty),
             ExprKind::Tuple(items) if is_sequence(ty) || ty.is_any() => {
                 let unified = unified(ty, items.iter());
                 let item = |(position, item)| {
@@ -134,10 +165,32 @@ impl Mender<'_> {
         doubt.map_or_else(|| Ok(Value::object(entries, Mark::NONE)), Err)
     }
 
+    fn with_attributes_in_place(&mut self, mut object: Value, ty: &Type) -> Value {
+        while let Some(moved) = rehomed(&object, ty) {
+            let (span, path) = (moved.key.mark().span(), self.path.join(&moved.to.0));
+            self.slips.push(Slip {
+                kind: SlipKind::Misplaced,
+                span,
+                path,
+                received: String::new(),
+                meant: None,
+            });
+            object = moved.object;
+        }
+        object
+    }
+
     fn key(&mut self, item: &ObjectItem, ty: &Type, absent: &mut Vec<&str>) -> Result<Text, Doubt> {
         let key = evaluate_constant(&item.key).ok().and_then(|key| convert(&key, &Type::String).ok());
         let key = key.as_ref().and_then(Value::as_str).ok_or(Doubt::Unreadable)?;
-        let Some(meant) = closest(key, absent).filter(|_| !declares(ty, key)) else { return Ok(key.into()) };
+        if let Some(spelt) = silent::spelling(&item.key).filter(|spelt| spelt != key) {
+            let meant = Reading::of(Value::string(spelt.as_str()), Cause::Spelling);
+            self.record(SlipKind::RespeltKey, item.key.span, key, Some(meant));
+            return Ok(spelt.into());
+        }
+        let Some(meant) = closest(key, absent).filter(|_| !has_place_for(ty, key)) else {
+            return Ok(Text::new(key, Mark::at(item.key.span)));
+        };
         absent.retain(|name| *name != meant);
         let is_quoted = item.key.span.range().len() > key.len();
         let mut renamed = Reading::of(Value::string(meant), Cause::Spelling);
@@ -150,7 +203,7 @@ impl Mender<'_> {
 
     fn leaf(&mut self, expr: &Expr, ty: &Type) -> Mended {
         let Ok(value) = evaluate_constant(expr) else {
-            return self.call_result(expr, ty).map(|result| self.replace(expr.span, result));
+            return self.repairer.call_result(expr, ty).map(|result| self.replace(expr.span, result));
         };
         if !fits(&value, ty) {
             let reshaped = self.repairer.reshape(&value, ty, self.path.is_root());
@@ -158,37 +211,18 @@ impl Mender<'_> {
         }
         let as_string = convert(&value, &Type::String).ok();
         let Some(received) = as_string.as_ref().and_then(Value::as_str) else { return Ok(value) };
-        let Some((kind, meant)) = silent::meant_string(expr, ty, received, self.is_json) else {
+        let Some((kind, meant)) = silent::meant_string(expr, ty, received, self.syntax) else {
             return Ok(value);
         };
         let meant = Value::string(meant);
         self.record(kind, expr.span, received, Some(Reading::of(meant.clone(), Cause::Spelling)));
         Ok(meant)
     }
-
-    /// What an expression would give if an input could call functions.
-    fn call_result(&self, expr: &Expr, ty: &Type) -> Outcome {
-        if !expr.references().is_empty() {
-            return Err(Doubt::Unreadable);
-        }
-        let expr = &without_legacy_call(expr).unwrap_or_else(|| expr.clone());
-        let result =
-            evaluate(expr, &Functions::default()).ok().filter(Value::is_known).ok_or(Doubt::Unreadable)?;
-        Ok(self.repairer.read(result.to_hcl_line().as_str(), ty)?.after(&[Cause::Call]))
-    }
 }
 
-/// The literal for Terraform 0.11's `list("a", "b")` or `map("key", "value")`.
-fn without_legacy_call(expr: &Expr) -> Option<Expr> {
-    let ExprKind::Call(call) = &expr.kind else { return None };
-    let item =
-        |[key, value]: &[Expr; 2]| ObjectItem { key: key.clone(), equals: Span::NONE, value: value.clone() };
-    let kind = match (call.name.as_str(), call.arguments.as_chunks()) {
-        ("list", _) => ExprKind::Tuple(call.arguments.clone()),
-        ("map", (pairs, [])) => ExprKind::Object(pairs.iter().map(item).collect()),
-        _ => return None,
-    };
-    Some(Expr::new(kind, expr.span))
+/// `[["a", "b"]]` for a list of strings.
+fn has_spare_brackets(items: &[Expr], ty: &Type) -> bool {
+    matches!(items, [Expr { kind: ExprKind::Tuple(_), .. }]) && ty.element().is_some_and(Type::is_primitive)
 }
 
 fn key_of(item: &ObjectItem) -> Option<&str> {
@@ -201,54 +235,11 @@ fn absent_attributes<'a>(ty: &'a Type, items: &[ObjectItem]) -> Vec<&'a str> {
     attributes.keys().map(Text::as_str).filter(is_absent).collect()
 }
 
-/// In a collection of `any`, one string makes strings of all the other members.
-fn unified<'a>(ty: &Type, mut members: impl Iterator<Item = &'a Expr>) -> Option<&'static Type> {
-    static STRING: Type = Type::String;
-    (ty.element().is_some_and(Type::is_any) && members.any(|member| member.as_text().is_some()))
-        .then_some(&STRING)
-}
-
-/// The one candidate that `name` is a misspelling of, or has a word more or less than.
-pub(crate) fn closest<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
-    let distance = |candidate: &str| strsim::osa_distance(&name.to_lowercase(), candidate);
-    if let Some(best) = nearest(name, candidates.iter().copied()) {
-        let rival = nearest(name, candidates.iter().copied().filter(|candidate| *candidate != best));
-        return rival.is_none_or(|rival| distance(rival) > distance(best)).then_some(best);
-    }
-    let extends = |long: &str, short: &str| {
-        long.strip_prefix(short).is_some_and(|rest| rest == "s" || rest.starts_with('_'))
-            || long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['_', '.']))
-    };
-    let mut related =
-        candidates.iter().filter(|candidate| extends(name, candidate) || extends(candidate, name));
-    related.next().filter(|_| related.next().is_none()).copied()
-}
-
-/// A scope with every function, no names and no files.
-#[derive(Default)]
-struct Functions {
-    world: MemoryWorld,
-    sources: Sources,
-}
-
-impl Scope for Functions {
-    fn resolve(&self, reference: Reference<'_>) -> Result<Resolved, Box<Diagnostic>> {
-        Ok(Resolved {
-            value: Value::unknown_because(Reason::Failed, reference.root, reference.span),
-            used: 0,
-        })
-    }
-
-    fn host(&self) -> Host<'_> {
-        Host {
-            world: &self.world,
-            sources: &self.sources,
-            root: Path::new("."),
-            file_kind: FileKind::Argument,
-            dialect: Dialect::Either,
-            plan_timestamp: None,
-            run_impure: false,
-            validating: false,
-        }
-    }
+/// In a collection of `any`, one string makes strings of all the other scalars.
+fn unified<'a>(ty: &Type, mut members: impl Iterator<Item = &'a Expr> + Clone) -> Option<&'static Type> {
+    let is_structure = |member: &Expr| matches!(member.kind, ExprKind::Object(_) | ExprKind::Tuple(_));
+    let is_unified = ty.element().is_some_and(Type::is_any)
+        && !members.clone().any(is_structure)
+        && members.any(|member| member.as_text().is_some());
+    is_unified.then_some(&Type::String)
 }

@@ -3,23 +3,28 @@
 //! `layers` removes what is wrapped around a value, `loose` translates other notations into HCL, and
 //! `mend` corrects HCL that parses. They call one another, since a string may hold another value.
 
+mod calls;
 mod cause;
 mod layers;
 mod loose;
 mod mend;
 mod shape;
 mod silent;
+mod spelling;
 
 use std::cell::Cell;
 
 pub(crate) use cause::{Cause, Doubt};
 pub(crate) use layers::{is_block_yaml, unquoted};
-pub(crate) use mend::{Slip, SlipKind, closest};
-pub(crate) use shape::as_spelt;
+pub(crate) use mend::{Slip, SlipKind};
+pub(crate) use shape::{as_spelt, fits, fits_whole};
+pub(crate) use spelling::closest;
 use tfvalues_data::yaml;
-use tfvalues_expr::{Type, Value, constrain};
+use tfvalues_expr::{Type, Value};
 use tfvalues_hcl::{Expr, parse_expression};
 use tfvalues_source::{Edit, FileId, Safety, Span, Text, apply_edits};
+
+use crate::assignment::Syntax;
 
 const MAX_LAYERS: usize = 10;
 /// All attempts at one value may read this much text between them.
@@ -60,10 +65,6 @@ pub(crate) struct Repairer<'a> {
     budget: Cell<usize>,
 }
 
-pub(crate) fn fits(value: &Value, ty: &Type) -> bool {
-    constrain(value, ty, Span::NONE).mismatches.is_empty()
-}
-
 /// Parses text that is in no file, with spans that are offsets into it.
 pub(crate) fn parse_scratch(hcl: &str) -> Option<Expr> {
     // A heredoc's closing word counts only before a line break.
@@ -79,12 +80,19 @@ impl<'a> Repairer<'a> {
 
     /// The one plausible reading of `text` that converts to `ty`.
     pub fn read(&self, text: &str, ty: &Type) -> Outcome {
-        let budget = self.budget.get().checked_sub(text.len()).filter(|_| self.layers.get() < MAX_LAYERS);
-        self.budget.set(budget.ok_or(Doubt::Unreadable)?);
+        if self.layers.get() >= MAX_LAYERS {
+            return Err(Doubt::Unreadable);
+        }
+        self.spend(text.len())?;
         self.layers.update(|layers| layers + 1);
         let outcome = self.try_readings(text, ty);
         self.layers.update(|layers| layers - 1);
         outcome
+    }
+
+    fn spend(&self, bytes: usize) -> Result<(), Doubt> {
+        self.budget.set(self.budget.get().checked_sub(bytes).ok_or(Doubt::Unreadable)?);
+        Ok(())
     }
 
     fn try_readings(&self, text: &str, ty: &Type) -> Outcome {
@@ -120,15 +128,18 @@ impl<'a> Repairer<'a> {
 
     fn as_hcl(&self, hcl: &str, ty: &Type) -> Outcome {
         let expr = parse_scratch(hcl).ok_or(Doubt::Unreadable)?;
-        let survey = self.survey(&expr, ty, false);
+        let survey = self.survey(&expr, ty, Syntax::Native);
         let value = survey.value?;
         if survey.slips.iter().any(|slip| matches!(slip.kind, SlipKind::RepeatedKey { .. })) {
             return Err(Doubt::Unreadable);
         }
         let mended = || survey.slips.iter().filter_map(|slip| Some((slip.span, slip.meant.as_ref()?)));
         let edits: Vec<_> = mended().map(|(span, meant)| Edit::replace(span, meant.hcl.as_str())).collect();
-        let hcl = apply_edits(hcl, &edits).ok_or(Doubt::Unreadable)?;
-        Ok(Reading { hcl, value, causes: mended().flat_map(|(_, meant)| meant.causes.clone()).collect() })
+        let causes: Vec<_> = mended().flat_map(|(_, meant)| meant.causes.clone()).collect();
+        if survey.slips.iter().any(Slip::is_misplaced) {
+            return Ok(Reading::of(value, Cause::Shape).after(&causes));
+        }
+        Ok(Reading { hcl: apply_edits(hcl, &edits).ok_or(Doubt::Unreadable)?, value, causes })
     }
 
     fn as_yaml(&self, text: &str, ty: &Type) -> Outcome {

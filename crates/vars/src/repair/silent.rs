@@ -4,16 +4,19 @@ use tfvalues_expr::Type;
 use tfvalues_hcl::{BinaryOperator, Expr, ExprKind, TemplatePart, UnaryOperator};
 
 use super::SlipKind;
+use crate::assignment::Syntax;
 
 /// The string that `expr` was meant to be, if it gives another. `received` is what it gives, as a string.
 pub(super) fn meant_string(
     expr: &Expr,
     ty: &Type,
     received: &str,
-    is_json: bool,
+    syntax: Syntax,
 ) -> Option<(SlipKind, String)> {
     let (kind, meant) = match &expr.kind {
-        ExprKind::String(_) if is_json && (received.contains("$${") || received.contains("%%{")) => {
+        ExprKind::String(_)
+            if syntax == Syntax::Json && (received.contains("$${") || received.contains("%%{")) =>
+        {
             (SlipKind::DoubledMarker, received.replace("$${", "${").replace("%%{", "%{"))
         }
         ExprKind::String(_) => (SlipKind::EscapedPath, windows_path(received)?),
@@ -27,7 +30,7 @@ pub(super) fn meant_string(
 }
 
 /// How a number, or numbers joined as in a date with no spaces, was written.
-fn spelling(expr: &Expr) -> Option<String> {
+pub(super) fn spelling(expr: &Expr) -> Option<String> {
     let spelt = match &expr.kind {
         ExprKind::Number(digits) => digits.to_string(),
         ExprKind::Unary(UnaryOperator::Negate, operand) => format!("-{}", spelling(operand)?),
@@ -43,8 +46,14 @@ fn spelling(expr: &Expr) -> Option<String> {
 
 /// `C:\new\table`, from the string in which `\n` and `\t` were taken as escapes.
 fn windows_path(received: &str) -> Option<String> {
-    let rest = received.strip_prefix(|c: char| c.is_ascii_uppercase())?.strip_prefix(':')?;
-    let is_path = rest.starts_with(['\\', '\n', '\r', '\t']) && !rest.contains(' ') && !rest.ends_with('\n');
+    let drive = received.split_once(':').filter(|(drive, _)| drive.len() == 1);
+    let starts_at_drive = drive.is_some_and(|(drive, rest)| {
+        let may_be_yaml = rest.contains(' ') || rest.ends_with('\n') || rest.contains(':');
+        drive.starts_with(char::is_alphabetic) && rest.starts_with(['\\', '\n', '\r', '\t']) && !may_be_yaml
+    });
+    let returns_within_word = !received.contains(' ')
+        && received.split('\r').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_lowercase()));
+    let is_path = starts_at_drive || returns_within_word;
     is_path.then(|| received.replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t"))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
-use tfvalues_source::{Diagnostic, MemoryWorld, Overlay, Severity, Sources, apply_edits};
+use tfvalues_source::{Diagnostic, MemoryWorld, Overlay, Safety, Severity, Sources, apply_edits};
 use tfvalues_vars::{Argument, Given, Inputs};
 
 use crate::{module, resolve, resolve_given, value_of_x};
@@ -59,7 +59,8 @@ fn check(case: &Json) -> Result<(), String> {
     check_fixes(case, &findings, &sources)
 }
 
-/// A file that has a repair must have fixes that give that value and leave nothing to report.
+/// A file that has a repair must have fixes that give that value and leave nothing to report, unless the case
+/// is one whose advice is to be followed by hand.
 fn check_fixes(case: &Json, findings: &[&Diagnostic], sources: &Sources) -> Result<(), String> {
     let mut edits: Vec<_> =
         findings.iter().flat_map(|finding| finding.fixes.first()).flat_map(|fix| &fix.edits).collect();
@@ -67,6 +68,7 @@ fn check_fixes(case: &Json, findings: &[&Diagnostic], sources: &Sources) -> Resu
     let Some(first) = edits.first() else {
         let is_editable = findings.iter().any(|finding| {
             case.get("files").is_some()
+                && case.get("by_hand").is_none()
                 && !matches!(finding.rule.name, "outranked-input" | "var-file-not-loaded")
         });
         return ensure(!is_editable || case.get("meant").is_none(), || "no fix".into());
@@ -87,6 +89,16 @@ fn values_findings_and_repairs_agree_with_terraform() {
         |line: &str| Some(format!("{line}\n    {}", check(&serde_json::from_str(line).unwrap()).err()?));
     let failures: Vec<_> = include_str!("../data/inputs.jsonl").lines().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn rewriting_a_file_is_safe_unless_the_place_of_a_bracket_is_guessed() {
+    let safety = |file: &str| {
+        let world = module("type = any").with_file("terraform.tfvars", file);
+        resolve(Arc::new(world), Vec::new()).0.diagnostics[0].fixes[0].safety
+    };
+    assert_eq!(safety("x: { a = 1 }"), Safety::Safe);
+    assert_eq!(safety("x: { a = { b = 1, c = 2 }"), Safety::Unsafe);
 }
 
 #[test]

@@ -3,14 +3,15 @@
 use tfvalues_expr::Type;
 use tfvalues_hcl::quote;
 
+use super::key::leading_key;
 use super::{Place, Step, Translator, group_length, is_blank};
 use crate::repair::shape::declares;
 use crate::repair::{Cause, Doubt};
 
 /// Longer text without quotes or separators is no value that we can guess at.
 const MAX_RUN: usize = 1024;
-/// A key is looked for after every quote and space, so not far.
-const MAX_KEY: usize = 128;
+/// What PowerShell and JavaScript print for a structure that they do not serialise.
+const TYPE_NAMES: &[&str] = &["System.Object", "System.Collections.", "System.String[", "object Object"];
 
 pub(super) fn is_null(word: &str) -> bool {
     matches!(word, "null" | "None" | "nil" | "<nil>" | "$null" | "NULL" | "Null" | "undefined")
@@ -50,15 +51,6 @@ fn is_literal(word: &str) -> bool {
     is_null(word) || boolean(word, &Type::Any).is_some() || number(word).is_some()
 }
 
-/// The key that `text` starts with, if a `=` or `:` follows it.
-pub(super) fn leading_key(text: &str) -> Option<&str> {
-    let text = &text[..text.floor_char_boundary(MAX_KEY)];
-    let end = text.find(|c: char| !c.is_alphanumeric() && !"_-./\"'".contains(c)).filter(|end| *end > 0)?;
-    let after = text[end..].trim_start_matches([' ', '\t']);
-    (after.starts_with(['=', ':']) && !after.starts_with("://") && !after.starts_with("=="))
-        .then(|| &text[..end])
-}
-
 impl Translator<'_> {
     pub(super) fn bare(&mut self, ty: &Type, place: Place<'_>) -> Step {
         let run = self.rest[..self.run_length(place)?].trim_end_matches(is_blank);
@@ -70,6 +62,8 @@ impl Translator<'_> {
             (bool.to_string(), Cause::Foreign)
         } else if let Some(number) = number(word).filter(|number| *ty == Type::Number || number == word) {
             (number, if word.is_ascii() { Cause::Foreign } else { Cause::Typographic })
+        } else if let Some(word) = word.strip_suffix('"').filter(|_| std::mem::take(&mut self.lacks_quote)) {
+            (lost_string(word, ty)?, Cause::LostQuote)
         } else {
             (lost_string(word, ty)?, Cause::Unquoted)
         };
@@ -92,6 +86,7 @@ impl Translator<'_> {
                 ';' if after.is_empty() || after.starts_with([' ', '\n', '\r', '}']) => break,
                 _ if matches!(place, Place::Alone) => c.len_utf8(),
                 ';' if leading_key(after).is_some() && self.causes.contains(&Cause::Foreign) => break,
+                '\t' if matches!(place, Place::Item) => break,
                 ',' | '，' | '}' | ']' | ')' => break,
                 '{' | '[' | '(' => group_length(&self.rest[at..]).ok_or(Doubt::Unreadable)?,
                 _ => c.len_utf8(),
@@ -102,6 +97,9 @@ impl Translator<'_> {
 
     /// How much of a run of words belongs to this value, and not to items that lost their comma.
     fn own_length(&self, run: &str, ty: &Type, place: Place<'_>) -> Result<usize, Doubt> {
+        if matches!(place, Place::Item) && !self.has_commas && run.contains(';') {
+            return Err(Doubt::TwoReadings);
+        }
         let Some(first_end) = run.find(is_blank) else { return Ok(run.len()) };
         let stands_alone = is_literal(&run[..first_end]);
         if matches!(ty, Type::Number | Type::Bool) || stands_alone && self.has_quotes {
@@ -110,9 +108,10 @@ impl Translator<'_> {
         let later_key = run.match_indices(is_blank).find_map(|(at, blank)| {
             leading_key(&self.rest[at + blank.len()..]).map(|key| (run[..at].trim_end().len(), key))
         });
+        let has_own_line = self.starts_line() || self.rest[run.len()..].starts_with(['\r', '\n']);
         match (place, later_key) {
             (Place::Item, _) if self.is_go || run.split_whitespace().all(is_literal) => Ok(first_end),
-            (Place::Item, _) if !self.has_commas && !self.rest.contains('\n') => Err(Doubt::TwoReadings),
+            (Place::Item, _) if !self.has_commas && !has_own_line => Err(Doubt::TwoReadings),
             (Place::Item, _) | (_, None) => Ok(run.len()),
             (Place::Alone, Some(_)) => Err(Doubt::Unreadable),
             (Place::MemberOf(owner), Some((end, key))) => {
@@ -128,15 +127,26 @@ impl Translator<'_> {
     }
 }
 
+fn is_placeholder(word: &str) -> bool {
+    let is_between =
+        |(open, close): &(&str, &str)| word.strip_prefix(open).is_some_and(|it| it.ends_with(close));
+    ["$", "{{", "#{"].iter().any(|opener| word.starts_with(opener))
+        || [("%", "%"), ("__", "__"), ("<", ">")].iter().any(is_between)
+}
+
 fn lost_string(word: &str, ty: &Type) -> Result<String, Doubt> {
-    if word.starts_with('$') || word.starts_with("{{") || word.starts_with("#{") {
+    if is_placeholder(word) {
         return Err(Doubt::Placeholder);
+    }
+    if TYPE_NAMES.iter().any(|name| word.starts_with(name)) || matches!(word, "Array" | "Object") {
+        return Err(Doubt::TypeName);
     }
     if is_reference(word) {
         return Err(Doubt::Reference);
     }
     let is_string = *ty == Type::String || ty.is_any() && !word.is_empty();
-    if !is_string || word.contains(['"', '“', '”', '\n']) || word.starts_with("<<") {
+    let is_code = word.starts_with("<<") || word.contains("['") || word.contains("('") || word == "...";
+    if !is_string || is_code || word.contains(['"', '“', '”', '\n']) {
         return Err(Doubt::Unreadable);
     }
     Ok(quote(word))

@@ -3,16 +3,20 @@
 //! It reads JSON and HCL with faults, and what Python, Ruby, JavaScript, Go and PowerShell print.
 
 mod bare;
+mod heredoc;
+mod key;
 mod string;
 
 use tfvalues_expr::Type;
-use tfvalues_hcl::is_identifier;
 
 use super::shape::{is_mapping, is_sequence, item_type, member_type};
 use super::{Cause, Doubt};
 
 const MAX_NESTING: usize = 100;
 const CLOSERS: [char; 3] = ['}', ']', ')'];
+const OPENERS: &[&str] = &["{", "[", "(", "@{", "@(", "map[", "dict("];
+/// Calls that keep the shape of their one argument, as `terraform output` prints them.
+const CONVERSIONS: &[&str] = &["tomap(", "tolist(", "toset("];
 
 type Step = Result<(), Doubt>;
 
@@ -33,6 +37,12 @@ struct Translator<'a> {
     has_commas: bool,
     /// Go prints spaces between items.
     is_go: bool,
+    /// The quotes do not pair up, and the missing one has not been placed yet.
+    lacks_quote: bool,
+    /// How many more brackets open than close, less those that have been placed.
+    unclosed: usize,
+    /// That of the line being read.
+    indent: usize,
     depth: usize,
 }
 
@@ -44,6 +54,9 @@ pub(super) fn translate(text: &str, ty: &Type) -> Result<(String, Vec<Cause>), D
         has_quotes: text.contains(['"', '“', '‘']) || text.matches('\'').count() > 1,
         has_commas: text.contains(','),
         is_go: text.contains("map["),
+        lacks_quote: string::has_odd_quotes(text),
+        unclosed: text.matches(['{', '[']).count().saturating_sub(text.matches(['}', ']']).count()),
+        indent: 0,
         depth: 0,
     };
     translator.whole(ty)?;
@@ -73,6 +86,14 @@ fn group_length(text: &str) -> Option<usize> {
     None
 }
 
+/// A collection's opening bracket.
+#[derive(Clone, Copy)]
+struct Open {
+    closer: char,
+    /// That of its line.
+    indent: usize,
+}
+
 /// What lies between two items.
 #[derive(Default)]
 struct Gap {
@@ -99,19 +120,24 @@ impl<'a> Translator<'a> {
         Some(self.take(token.len()))
     }
 
+    /// Whether nothing has been written on the current line.
+    fn starts_line(&self) -> bool {
+        self.hcl.trim_end_matches([' ', '\t']).ends_with('\n')
+    }
+
     fn whole(&mut self, ty: &Type) -> Step {
         let leading = self.gap();
-        let opens = ["{", "[", "(", "@", "map[", "dict("].iter().any(|opener| self.rest.starts_with(opener));
-        let is_bracketless = !opens && self.verbatim_length().is_none() && !bare::is_null(self.rest);
+        let opens = [OPENERS, CONVERSIONS, &["@", "<<"]].concat().iter().any(|it| self.rest.starts_with(it));
+        let is_bracketless = !opens && self.call_length().is_none() && !bare::is_null(self.rest);
         let is_series =
             self.rest.starts_with('{') && is_sequence(ty) && group_length(self.rest) < Some(self.rest.len());
         if is_bracketless && is_mapping(ty) {
-            self.note(Cause::Brackets);
+            self.note(Cause::Bracketless);
             self.hcl = format!("{{{}", leading.layout);
             return self.members(ty, None);
         }
         if is_series || is_bracketless && is_sequence(ty) {
-            self.note(Cause::Brackets);
+            self.note(Cause::Bracketless);
             self.hcl.push('[');
             return self.items(ty, None);
         }
@@ -135,33 +161,44 @@ impl<'a> Translator<'a> {
         if ["{{ ", "{{.", "${", "$("].iter().any(|marker| self.rest.starts_with(marker)) {
             return self.bare(ty, place);
         }
-        if let Some(length) = self.verbatim_length() {
-            let verbatim = self.take(length);
-            self.hcl.push_str(verbatim);
+        if self.rest.starts_with("<<") {
+            return self.heredoc(place);
+        }
+        if let Some(length) = self.call_length() {
+            let call = self.take(length);
+            self.hcl.push_str(call);
             return Ok(());
         }
-        match self.take_any(&["{", "[", "(", "@{", "@(", "map[", "dict("]) {
-            Some(opener) if self.depth < MAX_NESTING => self.collection(opener, ty),
-            Some(_) => Err(Doubt::Unreadable),
-            None if self.is_at_string() => self.string(),
-            None => self.bare(ty, place),
+        let Some(opener) = self.take_any(OPENERS).or_else(|| self.take_any(CONVERSIONS)) else {
+            return if self.is_at_string() { self.string() } else { self.bare(ty, place) };
+        };
+        if self.depth >= MAX_NESTING {
+            return Err(Doubt::Unreadable);
         }
+        self.depth += 1;
+        let step = if CONVERSIONS.contains(&opener) {
+            self.conversion(opener, ty)
+        } else {
+            self.collection(opener, ty)
+        };
+        self.depth -= 1;
+        step
     }
 
-    /// The length of the heredoc or call ahead, which is HCL already.
-    fn verbatim_length(&self) -> Option<usize> {
-        let length = match self.rest.strip_prefix("<<") {
-            Some(heredoc) => {
-                let word = heredoc.lines().next()?.trim_start_matches('-');
-                let closing = self.rest.split_inclusive('\n').skip(1).find(|line| line.trim() == word)?;
-                closing.as_ptr().addr() - self.rest.as_ptr().addr() + closing.trim_end().len()
-            }
-            None => {
-                let name = self.rest.find(|c: char| !c.is_ascii_lowercase()).filter(|length| *length > 0)?;
-                let arguments = Some(&self.rest[name..]).filter(|arguments| arguments.starts_with('('))?;
-                name + group_length(arguments)?
-            }
-        };
+    fn conversion(&mut self, opener: &str, ty: &Type) -> Step {
+        self.hcl.push_str(opener);
+        self.gap();
+        self.value(ty, Place::Item)?;
+        self.gap();
+        self.hcl.push(')');
+        self.take_any(&[")"]).map(drop).ok_or(Doubt::Unreadable)
+    }
+
+    /// The length of the call ahead, which is HCL already.
+    fn call_length(&self) -> Option<usize> {
+        let name = self.rest.find(|c: char| !c.is_ascii_lowercase()).filter(|length| *length > 0)?;
+        let arguments = Some(&self.rest[name..]).filter(|arguments| arguments.starts_with('('))?;
+        let length = name + group_length(arguments)?;
         super::parse_scratch(&self.rest[..length]).map(|_| length)
     }
 
@@ -183,28 +220,26 @@ impl<'a> Translator<'a> {
         // `[a:b]` is a list of one string whose quotes are lost, unless the type wants keys.
         let is_object = is_object && !(opener == "[" && is_sequence(ty));
         self.hcl.push(if is_object { '{' } else { '[' });
-        self.depth += 1;
-        let step = match (is_object, is_sequence(ty)) {
-            (true, true) => self.members(item_type(ty, 0), Some(closer)),
-            (true, false) => self.members(ty, Some(closer)),
-            (false, _) => self.items(ty, Some(closer)),
-        };
-        self.depth -= 1;
-        step
+        let open = Some(Open { closer, indent: self.indent });
+        match (is_object, is_sequence(ty)) {
+            (true, true) => self.members(item_type(ty, 0), open),
+            (true, false) => self.members(ty, open),
+            (false, _) => self.items(ty, open),
+        }
     }
 
-    fn items(&mut self, ty: &Type, closer: Option<char>) -> Step {
+    fn items(&mut self, ty: &Type, open: Option<Open>) -> Step {
         let mut position = 0;
-        while self.next_item(position == 0, closer, ']')? {
+        while self.next_item(position == 0, open, ']')? {
             self.value(item_type(ty, position), Place::Item)?;
             position += 1;
         }
         Ok(())
     }
 
-    fn members(&mut self, ty: &Type, closer: Option<char>) -> Step {
+    fn members(&mut self, ty: &Type, open: Option<Open>) -> Step {
         let mut is_first = true;
-        while self.next_item(std::mem::take(&mut is_first), closer, '}')? {
+        while self.next_item(std::mem::take(&mut is_first), open, '}')? {
             let key = self.key()?;
             self.equals()?;
             self.value(member_type(ty, &key), Place::MemberOf(ty))?;
@@ -213,12 +248,13 @@ impl<'a> Translator<'a> {
     }
 
     /// Writes the separator before the next item, or else the closing bracket, and tells which.
-    fn next_item(
-        &mut self,
-        is_first: bool,
-        closer: Option<char>,
-        written_closer: char,
-    ) -> Result<bool, Doubt> {
+    fn next_item(&mut self, is_first: bool, open: Option<Open>, written_closer: char) -> Result<bool, Doubt> {
+        if let Some(open) = open.filter(|open| !is_first && self.is_outdented(*open)) {
+            self.unclosed -= 1;
+            self.note(Cause::Brackets);
+            self.hcl += &format!("\n{}{written_closer}", " ".repeat(open.indent));
+            return Ok(false);
+        }
         let gap = self.gap();
         let is_over = self.rest.is_empty() || self.rest.starts_with(CLOSERS);
         let needs_comma = !is_first && !is_over && (written_closer == ']' || !gap.layout.contains('\n'));
@@ -232,7 +268,7 @@ impl<'a> Translator<'a> {
         if !is_over {
             return Ok(true);
         }
-        match (closer, self.rest.chars().next()) {
+        match (open.map(|open| open.closer), self.rest.chars().next()) {
             (None, None) => {}
             (None, Some(_)) => return Err(Doubt::Unreadable),
             (Some(wanted), Some(found)) if wanted == found => _ = self.take(1),
@@ -245,6 +281,21 @@ impl<'a> Translator<'a> {
         }
         self.hcl.push(written_closer);
         Ok(false)
+    }
+
+    /// Whether a bracket is missing, and the next line's indentation shows that it is this one's.
+    fn is_outdented(&self, open: Open) -> bool {
+        if self.unclosed == 0 || self.indent <= open.indent {
+            return false;
+        }
+        let mut ahead = self.lookahead();
+        ahead.gap();
+        let is_closed = ahead.indent == open.indent && ahead.rest.starts_with(CLOSERS);
+        ahead.indent <= open.indent && !is_closed
+    }
+
+    fn lookahead(&self) -> Translator<'a> {
+        Translator { hcl: String::new(), causes: Vec::new(), ..*self }
     }
 
     fn gap(&mut self) -> Gap {
@@ -281,62 +332,9 @@ impl<'a> Translator<'a> {
             }
             self.take(c.len_utf8());
         }
+        if let Some((_, indentation)) = gap.layout.rsplit_once('\n') {
+            self.indent = indentation.len();
+        }
         gap
-    }
-
-    /// Whether an object's first key, or its end, comes next.
-    fn is_at_key(&self) -> bool {
-        let mut ahead = Translator { hcl: String::new(), causes: Vec::new(), ..*self };
-        ahead.gap();
-        ahead.rest.starts_with('}') || ahead.key().and_then(|_| ahead.equals()).is_ok()
-    }
-
-    fn key(&mut self) -> Result<String, Doubt> {
-        if self.is_at_string() {
-            let start = self.hcl.len();
-            self.string()?;
-            return Ok(self.hcl[start..].trim_matches('"').to_owned());
-        }
-        if self.take_any(&[":", "export "]).is_some() {
-            self.note(Cause::Foreign);
-        }
-        let end = self.rest.find(|c| "=:：{}[],\"\n".contains(c)).unwrap_or(self.rest.len());
-        let key = self.take(self.rest[..end].trim_end_matches(is_blank).len());
-        let is_one_key = !key.is_empty() && (!self.has_quotes || !key.contains(is_blank));
-        if !is_one_key || key.starts_with('$') {
-            return Err(if key.starts_with('$') { Doubt::Placeholder } else { Doubt::Unreadable });
-        }
-        if is_identifier(key) && key != "for" {
-            self.hcl.push_str(key);
-        } else {
-            self.note(Cause::Unquoted);
-            self.hcl.push_str(&tfvalues_hcl::quote(key));
-        }
-        Ok(key.to_owned())
-    }
-
-    fn equals(&mut self) -> Step {
-        let start = self.rest;
-        self.rest = self.rest.trim_start_matches(is_blank);
-        let sign = self.take_any(&["=>", ":=", "=", ":", "："]);
-        if sign.is_none() && !self.rest.starts_with(['{', '[']) {
-            return Err(Doubt::Unreadable);
-        }
-        let below = self.rest.trim_start_matches(is_blank);
-        let is_empty =
-            self.rest[..self.rest.len() - below.len()].contains('\n') && bare::leading_key(below).is_some();
-        self.rest = if is_empty { self.rest.trim_start_matches([' ', '\t']) } else { below };
-        let written = &start[..start.len() - self.rest.len()];
-        if matches!(written.trim_matches([' ', '\t']), "=" | ":") {
-            self.hcl.push_str(written);
-            return Ok(());
-        }
-        self.note(match sign {
-            Some("=>" | ":=") => Cause::Foreign,
-            _ if written.is_ascii() => Cause::Separators,
-            _ => Cause::Typographic,
-        });
-        self.hcl.push_str(" = ");
-        Ok(())
     }
 }

@@ -3,7 +3,8 @@
 use tfvalues_expr::evaluate_constant;
 use tfvalues_hcl::quote;
 
-use super::bare::{is_reference, leading_key};
+use super::bare::is_reference;
+use super::key::leading_key;
 use super::{Step, Translator, group_length};
 use crate::repair::{Cause, Doubt, parse_scratch};
 
@@ -25,9 +26,28 @@ fn ends_string(after: &str) -> bool {
     !after.starts_with(char::is_alphanumeric) || leading_key(after).is_some()
 }
 
+/// Whether it starts as a Windows path whose backslashes are not doubled. No quote in one is escaped.
+fn is_raw_path(text: &str) -> bool {
+    let after_drive =
+        text.strip_prefix(|c: char| c.is_ascii_alphabetic()).and_then(|rest| rest.strip_prefix(":\\"));
+    after_drive.is_some_and(|rest| !rest.starts_with('\\'))
+}
+
+/// Whether the double quotes that are not escaped do not pair up.
+pub(super) fn has_odd_quotes(text: &str) -> bool {
+    text.replace("\\\\", "").replace("\\\"", "").matches('"').count() % 2 == 1
+}
+
+pub(super) fn holds_reference(template: &str) -> bool {
+    template.split("${").skip(1).any(|inside| is_reference(inside.trim_start()))
+}
+
 /// The length of the string's content, which starts at the start of `text`.
 fn content_length(text: &str, open: char) -> Option<usize> {
     let closers = closers(open)?;
+    if open == '"' && is_raw_path(text) {
+        return text.find('"');
+    }
     let (mut chars, mut in_inner_quotes) = (text.char_indices(), false);
     while let Some((at, c)) = chars.next() {
         let after = &text[at + c.len_utf8()..];
@@ -56,13 +76,21 @@ fn content_length(text: &str, open: char) -> Option<usize> {
     None
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
     pub(super) fn is_at_string(&self) -> bool {
         self.rest.starts_with("u'") || self.rest.starts_with(|c| closers(c).is_some())
     }
 
     pub(super) fn string(&mut self) -> Step {
         self.take_any(&["u"]);
+        if let Some(content) = self.unclosed() {
+            self.lacks_quote = false;
+            self.note(Cause::LostQuote);
+            self.take(content.len() + 1);
+            let text = self.decoded(content.trim_end_matches('\''), '"');
+            self.hcl.push_str(&quote(&text));
+            return Ok(());
+        }
         let open = self.rest.chars().next().ok_or(Doubt::Unreadable)?;
         let length = content_length(&self.rest[open.len_utf8()..], open).ok_or(Doubt::Unreadable)?;
         let written = self.take(self.rest.ceil_char_boundary(open.len_utf8() + length + 1));
@@ -73,7 +101,7 @@ impl Translator<'_> {
             self.hcl.push_str(written);
             return Ok(());
         }
-        if content.split("${").skip(1).any(|inside| is_reference(inside.trim_start())) && open == '"' {
+        if holds_reference(content) && open == '"' {
             return Err(Doubt::Reference);
         }
         if !written.starts_with('"') || !written.ends_with('"') {
@@ -82,6 +110,13 @@ impl Translator<'_> {
         let text = self.decoded(content, open);
         self.hcl.push_str(&quote(&text));
         Ok(())
+    }
+
+    /// The content of the string ahead, if the one quote that the text lacks belongs at the end of its line.
+    fn unclosed(&self) -> Option<&'a str> {
+        let inside = self.rest.strip_prefix('"').filter(|_| self.lacks_quote)?;
+        let (line, after) = inside.split_at(inside.find(['"', '\n'])?);
+        after.starts_with('\n').then(|| line.trim_end().trim_end_matches(','))
     }
 
     fn decoded(&mut self, content: &str, open: char) -> String {
@@ -120,7 +155,8 @@ impl Translator<'_> {
             self.note(Cause::Backslash);
         }
         // One who escapes nothing means every backslash, also before an `n`.
-        let escapes_nothing = has_stray && !text.contains("\\\\") && !text.contains("\\\"");
+        let after_server_mark = text.strip_prefix("\\\\").unwrap_or(text);
+        let escapes_nothing = has_stray && !after_server_mark.contains("\\\\") && !text.contains("\\\"");
         if escapes_nothing || is_windows_path { text.to_owned() } else { plain + rest }
     }
 }
