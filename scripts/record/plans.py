@@ -3,11 +3,14 @@
 
 Each case is applied with `round = 1` and with every `X.before` in place of `X`. It is then planned
 as it stands with `round = 2`, and that plan is applied. Needs terraform, tofu, helm and a cluster.
+
+With names as arguments, only those cases are recorded.
 """
 
 import json
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -77,8 +80,10 @@ def apply_and_plan(source: Path, folder: Path, tool: str, case: dict[str, Any], 
 
 
 def main() -> None:
-    record(EXAMPLE, "terraform", {}, EXAMPLE / "plan.json")
-    for case_file in sorted(CASES.glob("*/case.json")):
+    named = [CASES / name / "case.json" for name in sys.argv[1:]]
+    if not named:
+        record(EXAMPLE, "terraform", {}, EXAMPLE / "plan.json")
+    for case_file in named or sorted(CASES.glob("*/case.json")):
         case = json.loads(case_file.read_text())
         for tool in case["tools"]:
             record(case_file.parent, tool, case, case_file.parent / f"{tool}.plan.json")

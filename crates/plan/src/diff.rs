@@ -5,16 +5,14 @@ use tfvalues_data::{Node, Value};
 use tfvalues_source::{KeyPath, Span, Unknown};
 use tfvalues_terraform::UnknownExpansion;
 
-use crate::causes::all_unknowns;
 use crate::documents::{self, may_hold_document};
 use crate::file::Change;
-use crate::inquiry::secrecy;
 use crate::leaves::Comparer;
 use crate::manifests::Renderer;
-use crate::reconcile::{Secrecy, has_unknown};
-use crate::release::{Release, VALUE_ARGUMENTS, hide_unmarked};
-use crate::secrets::has_secret;
-use crate::{Action, Diff, Hop, Inquiry, Leaf, ResourceDiff, Section, Side};
+use crate::release::{Release, VALUE_ARGUMENTS};
+use crate::secrets::{Secrecy, has_secret, hide_unmarked};
+use crate::unknowns::{all_unknowns, has_unknown};
+use crate::{Because, Diff, Hop, Inquiry, Leaf, ResourceDiff, Section, Side};
 
 /// Attributes of a release that the provider fills in.
 const RELEASE_RESULTS: &[&str] = &["id", "manifest", "metadata", "resources", "status", "set_wo"];
@@ -36,11 +34,8 @@ impl Inquiry {
                 .push("planning failed, so this plan is incomplete and cannot be applied".to_owned());
             diff.resources.extend(self.unknown_expansions().iter().map(|it| self.unplanned(it, options)));
         }
-        for change in plan
-            .changes()
-            .iter()
-            .filter(|it| it.is_pending() || it.is_release() && it.previous_address.is_some())
-        {
+        let is_moved_release = |change: &Change| change.is_release() && change.previous_address.is_some();
+        for change in plan.changes().iter().filter(|change| change.is_pending() || is_moved_release(change)) {
             let (sections, notes) = if change.is_release() {
                 self.release_sections(change, options)
             } else {
@@ -83,10 +78,8 @@ impl Inquiry {
         leaves.retain(|leaf| !leaf.path.is_empty() || !matches!(leaf.kind, Kind::Added | Kind::Removed));
         sections.push(Section::new("values", leaves));
         let mut notes = std::mem::take(&mut release.notes);
-        match options
-            .renderer
-            .map(|renderer| self.manifest_sections(&change.address, &release, renderer, options))
-        {
+        let manifests = |renderer| self.manifest_sections(&change.address, &release, renderer, options);
+        match options.renderer.map(manifests) {
             Some(Ok((objects, note))) => {
                 sections.extend(objects);
                 notes.extend(note);
@@ -115,11 +108,7 @@ impl Inquiry {
     }
 
     fn document_sections(&self, change: &Change, options: Options) -> (Vec<Section>, Vec<String>) {
-        let touched = if matches!(change.action(), Action::Delete | Action::Forget) {
-            Vec::new()
-        } else {
-            change.touched()
-        };
+        let touched = if change.is_going() { Vec::new() } else { change.touched() };
         let mut names: Vec<&str> = touched.iter().map(String::as_str).collect();
         names.retain(|name| self.is_argument(&change.address, name));
         if names.is_empty() {
@@ -134,7 +123,7 @@ impl Inquiry {
         for name in names {
             let is_secret = [&old, &planned].iter().filter_map(|side| side.get(name)).any(has_secret);
             // Even the keys of a document in a secret's own resource are part of the secret.
-            if is_secret && secrecy(&change.type_name, name) == Secrecy::Whole {
+            if is_secret && Secrecy::of(&change.type_name, name) == Secrecy::Whole {
                 continue;
             }
             let sides = [&old, &planned, &filled.attributes].map(|side| side.get(name));
@@ -190,7 +179,7 @@ fn expansion_remedy(attribute: &str, leaves: &[Leaf]) -> String {
         _ => "work it out from inputs, not from what a resource gives",
     };
     let causes: Vec<_> = leaves.iter().flat_map(|leaf| leaf.causes.clone()).collect();
-    let roots = crate::Because::roots(&causes);
+    let roots = Because::roots(&causes);
     let first = roots.iter().map(|root| &root.explanation).find(|it| it.state.starts_with("will "));
     let once = first.map(|it| format!("; or apply once with -target='{}'", it.address)).unwrap_or_default();
     format!("`{attribute}` must be known in the plan: {lasting}{once}")

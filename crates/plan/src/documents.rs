@@ -1,5 +1,7 @@
 //! Finds the JSON and YAML that any resource's attributes hold.
 
+use std::collections::BTreeSet;
+
 use tfvalues_analysis::hide_secret_data;
 use tfvalues_data::json::{self, Numbers};
 use tfvalues_data::yaml::{self, Dialect};
@@ -40,7 +42,7 @@ pub(crate) fn find(place: KeyPath, [before, planned, after]: [Option<&Node>; 3],
         Some(Value::Map(_) | Value::List(_)) if was_blanked => in_blanked(place, [before, after], found),
         Some(Value::Map(_)) => {
             let maps = [before, after].into_iter().flatten().filter_map(Node::as_map);
-            let keys = std::collections::BTreeSet::from_iter(maps.flat_map(|map| map.entries.keys()));
+            let keys = BTreeSet::from_iter(maps.flat_map(|map| map.entries.keys()));
             for key in keys.into_iter().map(Text::as_str) {
                 find(place.key(key), [before, planned, after].map(|side| side?.get(key)), found);
             }

@@ -16,6 +16,8 @@ pub struct Explanation {
     pub is_relay: bool,
     pub causes: Vec<Because>,
     pub remedy: Option<String>,
+    /// How many explanations its longest chain of causes has, with itself.
+    pub(crate) chain_length: usize,
 }
 
 /// The step from something unknown to what it waits for.
@@ -51,6 +53,7 @@ impl Explanation {
             is_relay: false,
             causes: Vec::new(),
             remedy: None,
+            chain_length: 0,
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::mem::discriminant;
 
 use tfvalues_data::diff::{Difference, Kind, Pairing, Turn, diff};
-use tfvalues_data::{Node, Value};
-use tfvalues_source::{Change, KeyPath, Mark, Reason, Segment, Text, Unknown};
+use tfvalues_data::{Map, Node, Value};
+use tfvalues_source::{KeyPath, Segment, Text, Unknown};
 
-use crate::causes::all_unknowns;
-use crate::secrets::has_secret;
+use crate::secrets::{has_secret, revealed};
+use crate::unknowns::{is_only_type_guessed, settled};
 use crate::{Because, Explanation, Hop, Leaf, Side};
 
 /// A shorter secret may be part of any key by chance.
@@ -95,23 +95,25 @@ impl Comparer<'_> {
     /// secret itself. Otherwise a sensitive string could show nothing at all.
     fn shown_turns(&self, path: &[Turn], ancestors: &[&Node]) -> usize {
         let is_all_secret = matches!(path.first(), Some(Turn::Key(key)) if key.has_secret());
-        let is_secret = |(depth, turn): (usize, &Turn)| match turn {
-            Turn::Key(key) if key.has_secret() && !self.show_sensitive => {
-                // An old key is judged by those that stand in its place now.
-                let map = ancestors.get(depth).and_then(|node| node.as_map());
-                let peers = || {
-                    map.filter(|it| it.get(key.as_str()).is_none())
-                        .into_iter()
-                        .flat_map(|it| it.entries.keys())
-                };
-                let is_among_secrets =
-                    map.is_some_and(|it| it.get(key.as_str()).is_some()) || peers().any(Text::has_secret);
-                peers().chain([*key]).any(|key| self.spells_secret(key))
-                    || !is_all_secret && is_among_secrets && key.mark().span().is_none()
-            }
-            _ => false,
+        let is_secret = |(depth, turn): (usize, &Turn)| {
+            let Turn::Key(key) = turn else { return false };
+            let map = ancestors.get(depth).and_then(|node| node.as_map());
+            key.has_secret() && !self.show_sensitive && self.must_hide(key, map, is_all_secret)
         };
         path.iter().enumerate().position(is_secret).unwrap_or(path.len())
+    }
+
+    /// Whether a key that is flagged as secret may really be one. `map` is the newer one in its place.
+    fn must_hide(&self, key: &Text, map: Option<&Map>, is_all_secret: bool) -> bool {
+        // An old key is judged by those that stand in its place now.
+        let judged_by: Vec<&Text> = match map {
+            Some(map) if map.get(key.as_str()).is_none() => map.entries.keys().collect(),
+            Some(_) => vec![key],
+            None => Vec::new(),
+        };
+        let is_unwritten = !is_all_secret && key.mark().span().is_none();
+        self.spells_secret(key)
+            || judged_by.iter().any(|other| self.spells_secret(other) || is_unwritten && other.has_secret())
     }
 
     fn spells_secret(&self, key: &Text) -> bool {
@@ -178,39 +180,10 @@ fn is_blank(node: &Node) -> bool {
 
 fn blank(node: &Node) -> Node {
     let value = match (node.as_map(), node.own_unknown()) {
-        (Some(_), open) => Value::Map(tfvalues_data::Map { open, ..<_>::default() }),
+        (Some(_), open) => Value::Map(Map { open, ..Map::new() }),
         (None, unknown) => unknown.map_or(Value::Null, Value::Unknown),
     };
     Node { value, ..Node::default() }
-}
-
-/// The value with no part of it flagged as secret.
-pub(crate) fn revealed(node: &Node) -> Node {
-    let value = match &node.value {
-        Value::String(text) => Value::String(text.with_secret(false)),
-        Value::List(items) => Value::List(items.iter().map(revealed).collect()),
-        Value::Map(map) => {
-            Value::Map(map.iter().map(|(key, it)| (key.with_secret(false), revealed(it))).collect())
-        }
-        other => other.clone(),
-    };
-    Node { value, mark: Mark { secret: false, ..node.mark.clone() } }
-}
-
-/// Makes every guess unknown, unless an open map above it already says that it may be overridden.
-fn settled(tree: &Node) -> Node {
-    let mut tree = tree.clone();
-    if tree.any(&|node| node.mark.guess) {
-        let fallback = || Unknown::new(Reason::Unsupported, "an expression here", tree.mark.origin.clone());
-        let unknown = all_unknowns(&tree).unwrap_or_else(fallback);
-        settle(&mut tree, &unknown);
-    }
-    tree
-}
-
-/// Whether its value is certain, though Terraform may yet make a string of it.
-fn is_only_type_guessed(node: &Node) -> bool {
-    node.mark.guess && node.mark.origin.changes().any(|(change, _)| matches!(change, Change::MayBeUnified))
 }
 
 /// What stays open about a number or bool. If the old value has its type, nothing made a string of that.
@@ -226,19 +199,4 @@ fn type_doubt(difference: &Difference) -> Option<Because> {
         precedent: None,
         explanation,
     })
-}
-
-pub(crate) fn settle(node: &mut Node, unknown: &Unknown) {
-    if node.own_unknown().is_some() {
-        return;
-    }
-    if !node.any(&|inner| !inner.mark.guess || is_only_type_guessed(inner)) {
-        node.mark.secret = has_secret(node);
-        node.value = Value::Unknown(all_unknowns(node).unwrap_or(unknown.clone()));
-    }
-    match &mut node.value {
-        Value::Map(map) => map.entries.values_mut().for_each(|member| settle(member, unknown)),
-        Value::List(items) => items.iter_mut().for_each(|item| settle(item, unknown)),
-        _ => {}
-    }
 }

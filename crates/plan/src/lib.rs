@@ -9,6 +9,7 @@ mod diff;
 mod documents;
 mod explanation;
 mod file;
+mod fill;
 mod freshness;
 mod inquiry;
 mod leaves;
@@ -17,6 +18,7 @@ mod outcome;
 mod reconcile;
 mod release;
 mod secrets;
+mod unknowns;
 mod why;
 
 pub use address::without_keys;

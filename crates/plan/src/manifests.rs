@@ -5,8 +5,8 @@ use tfvalues_data::diff::Kind;
 use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Origin, Reason, Span, StepKind, Text, TextBuilder, Unknown};
 
-use crate::leaves::settle;
 use crate::release::{Installation, Release};
+use crate::unknowns::settle;
 use crate::{Hop, Inquiry, Options, Section};
 
 /// Stands for what a chart makes up or asks the cluster for, so that it is the same on both sides.
@@ -20,8 +20,10 @@ pub struct Renderer<'a> {
 }
 
 pub(crate) struct Object {
-    /// Its template, kind, namespace and name.
-    identity: [Text; 4],
+    template: String,
+    kind: Text,
+    namespace: Text,
+    name: Text,
     tree: Node,
 }
 
@@ -55,20 +57,26 @@ impl Object {
         };
         let [namespace, name] =
             ["namespace", "name"].map(|key| field(&["metadata", key]).unwrap_or_default());
-        Some(Object { identity: [Text::from(&*template), field(&["kind"])?, namespace, name], tree })
+        Some(Object { template: template.to_string(), kind: field(&["kind"])?, namespace, name, tree })
     }
 
     /// `Deployment/web`.
     fn title(&self) -> String {
-        format!("{}/{}", self.identity[1], self.identity[3])
+        format!("{}/{}", self.kind, self.name)
     }
 
-    /// Whether `self`, which is new, is or may be `old` again.
-    fn continues(&self, old: &Object, by_template: bool) -> bool {
-        match by_template {
-            false => self.identity[1..] == old.identity[1..] && !self.identity.iter().any(Text::has_holes),
-            true => self.identity[..2] == old.identity[..2] && self.identity.iter().any(Text::has_holes),
-        }
+    fn is_named(&self) -> bool {
+        ![&self.kind, &self.namespace, &self.name].into_iter().any(Text::has_holes)
+    }
+
+    /// Whether `self`, which is new, is `old` again.
+    fn continues(&self, old: &Object) -> bool {
+        self.is_named() && (&self.kind, &self.namespace, &self.name) == (&old.kind, &old.namespace, &old.name)
+    }
+
+    /// Whether `self`, whose name is unknown, may be `old` again.
+    fn may_continue(&self, old: &Object) -> bool {
+        !self.is_named() && (&self.template, &self.kind) == (&old.template, &old.kind)
     }
 
     /// The tree in which only Terraform's unknowns are left unknown.
@@ -153,12 +161,9 @@ impl Inquiry {
 fn paired<'a>(old: &'a [Object], new: &'a [Object]) -> Vec<(Option<&'a Object>, Option<&'a Object>)> {
     let mut unpaired: Vec<&Object> = old.iter().collect();
     let mut pairs: Vec<_> = new.iter().map(|object| (None, Some(object))).collect();
-    for by_template in [false, true] {
+    for is_same in [Object::continues, Object::may_continue] {
         for ((earlier, _), object) in pairs.iter_mut().zip(new).filter(|(pair, _)| pair.0.is_none()) {
-            *earlier = unpaired
-                .iter()
-                .position(|old| object.continues(old, by_template))
-                .map(|at| unpaired.remove(at));
+            *earlier = unpaired.iter().position(|old| is_same(object, old)).map(|at| unpaired.remove(at));
         }
     }
     pairs.extend(unpaired.into_iter().map(|object| (Some(object), None)));

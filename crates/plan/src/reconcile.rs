@@ -3,16 +3,8 @@
 use tfvalues_data::{Node, Value};
 use tfvalues_source::Mark;
 
-use crate::secrets::{has_secret, make_secret};
-
-/// Whether the source can tell which part of a value that the plan calls sensitive is the secret.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Secrecy {
-    /// It is sensitive only because a secret went into it.
-    Traced,
-    /// The provider may well call it sensitive whatever it holds.
-    Whole,
-}
+use crate::secrets::{Secrecy, has_secret, make_secret, revealed};
+use crate::unknowns::has_unknown;
 
 /// Whether the two could be the same value. Providers fill in what is null or left out.
 pub(crate) fn agrees(planned: &Node, written: &Node) -> bool {
@@ -23,7 +15,8 @@ pub(crate) fn agrees(planned: &Node, written: &Node) -> bool {
             .iter()
             .all(|(key, member)| agrees(planned.get(key.as_str()).unwrap_or(&Node::default()), member)),
         (Value::List(planned), Value::List(written)) => {
-            planned.len() == written.len() && counterparts(planned, written).iter().all(Option::is_some)
+            let written = as_many(written, planned.len());
+            planned.len() == written.len() && counterparts(planned, &written).iter().all(Option::is_some)
         }
         (Value::Null, Value::List(items)) => items.is_empty(),
         (_, Value::String(written)) if written.has_holes() => true,
@@ -41,9 +34,17 @@ fn spelling(node: &Node) -> Option<String> {
     }
 }
 
+/// The written items, less the repeated blocks if the plan has fewer, since a set holds each only once.
+fn as_many(written: &[Node], planned: usize) -> Vec<&Node> {
+    let is_repeated = |at: usize| {
+        written.len() > planned && written[at].as_map().is_some() && written[..at].contains(&written[at])
+    };
+    (0..written.len()).filter(|at| !is_repeated(*at)).map(|at| &written[at]).collect()
+}
+
 /// The written item for each planned one. Blocks may be a set, which a plan lists in its own order.
-fn counterparts<'a>(planned: &[Node], written: &'a [Node]) -> Vec<Option<&'a Node>> {
-    let mut free: Vec<Option<&Node>> = written.iter().map(Some).collect();
+fn counterparts<'a>(planned: &[Node], written: &[&'a Node]) -> Vec<Option<&'a Node>> {
+    let mut free: Vec<Option<&Node>> = written.iter().copied().map(Some).collect();
     let mut found = vec![None; planned.len()];
     // Those with unknowns fit more places, so they choose last.
     let mut order: Vec<usize> = (0..planned.len()).collect();
@@ -55,10 +56,6 @@ fn counterparts<'a>(planned: &[Node], written: &'a [Node]) -> Vec<Option<&'a Nod
         found[at] = std::iter::once(at).chain(elsewhere).find(fits).and_then(|other| free[other].take());
     }
     found
-}
-
-pub(crate) fn has_unknown(node: &Node) -> bool {
-    node.any(&|node| node.own_unknown().is_some())
 }
 
 /// The planned value, with the source's trace wherever the two agree and its value where the plan has none.
@@ -73,9 +70,18 @@ pub(crate) fn reconcile(planned: &Node, written: &Node, secrecy: Secrecy) -> Nod
                 map.iter().map(|(key, it)| (key.clone(), member(key.as_str(), it).unwrap_or(it.clone())));
             return Node::new(Value::Map(members.collect()), planned.mark.clone());
         }
-        (Value::List(items), Value::List(written_items)) if items.len() == written_items.len() => {
-            let pairs = items.iter().zip(counterparts(items, written_items)).zip(written_items);
+        (Value::List(items), Value::List(written_items)) => {
+            let written_items = as_many(written_items, items.len());
+            if items.len() != written_items.len() {
+                return untraced(planned, written);
+            }
+            // One secret in a set of blocks makes the plan call all of them sensitive.
+            let is_spread = planned.mark.secret && secrecy == Secrecy::Traced && has_secret(written);
+            let pairs = items.iter().zip(counterparts(items, &written_items)).zip(written_items);
             let item = |((item, counterpart), in_place): ((&Node, Option<&Node>), &Node)| match counterpart {
+                Some(written) if is_spread && item.as_map().is_some() => {
+                    reconcile(&revealed(item), written, secrecy)
+                }
                 Some(written) => reconcile(item, written, secrecy),
                 None => untraced(item, in_place),
             };
@@ -92,6 +98,6 @@ pub(crate) fn reconcile(planned: &Node, written: &Node, secrecy: Secrecy) -> Nod
 }
 
 /// The planned value alone. The plan misses some secrets, so the source's still count.
-fn untraced(planned: &Node, written: &Node) -> Node {
+pub(crate) fn untraced(planned: &Node, written: &Node) -> Node {
     planned.within(&Mark { secret: has_secret(written), ..Mark::NONE })
 }

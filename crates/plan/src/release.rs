@@ -4,11 +4,11 @@ use tfvalues_analysis::provider::{self, Arguments, Major, UserValues};
 use tfvalues_data::diff::{Pairing, diff};
 use tfvalues_data::json::{self, Numbers};
 use tfvalues_data::{Map, Node, Value};
-use tfvalues_source::{KeyPath, Mark};
+use tfvalues_source::{KeyPath, Mark, Text};
 
 use crate::file::Change;
-use crate::reconcile::has_unknown;
-use crate::secrets::{has_secret, make_secret};
+use crate::secrets::{has_secret, hide_unmarked};
+use crate::unknowns::has_unknown;
 use crate::{Action, Inquiry};
 
 /// The arguments that make up a release's values. `set_wo` does too, but no plan holds it.
@@ -37,6 +37,7 @@ impl Inquiry {
         let filled = self.fill(change, &planned, &[VALUE_ARGUMENTS, IDENTITY_ARGUMENTS].concat());
         let (mut new, mut notes) = (filled.attributes, Vec::from_iter(filled.note));
         hide_unmarked(&mut old, &planned, &new, VALUE_ARGUMENTS);
+        notes.extend(adopt_live_values(change, &mut old, &new));
         notes.extend(self.add_write_only(change, &mut old, &mut new));
         let install = |attributes: &Node| {
             let arguments = attributes.as_map().map(|_| Arguments::new(attributes.clone()))?;
@@ -75,28 +76,44 @@ impl Inquiry {
     }
 }
 
-/// Hides an old argument whose secrets the plan has evidently lost track of.
-pub(crate) fn hide_unmarked(old: &mut Node, planned: &Node, filled: &Node, names: &[&str]) {
-    for name in names {
-        let [was, is_planned, is] =
-            [&*old, planned, filled].map(|side| side.get(name).is_some_and(has_secret));
-        if is && !is_planned && !was {
-            old.at_mut(&KeyPath::of_keys([*name])).into_iter().for_each(make_secret);
-        }
+fn value_arguments(attributes: &Node) -> impl Iterator<Item = &Node> {
+    VALUE_ARGUMENTS.iter().filter_map(|name| attributes.get(name))
+}
+
+/// The values of the live release, as JSON and decoded, if the provider has recorded any.
+fn live_values(attributes: &Node) -> Option<(&Text, Map)> {
+    let metadata = attributes.get("metadata")?;
+    let text = metadata.as_list().map_or(Some(metadata), <[_]>::first)?.get("values")?.as_text()?;
+    let values = json::decode(text, Numbers::Float).ok()?.root.as_map()?.clone();
+    (!is_empty(&values)).then_some((text, values))
+}
+
+/// Gives a release whose state has no values, as after an import, those that Helm holds.
+///
+/// Nothing marks the secrets among them. They are shown only for an `import` block whose release has none.
+fn adopt_live_values(change: &Change, old: &mut Node, new: &Node) -> Option<String> {
+    if value_arguments(old).filter_map(Node::as_list).any(|items| !items.is_empty()) {
+        return None;
     }
+    let may_hold_secret = !change.is_import() || value_arguments(new).any(has_secret);
+    let (live, _) = live_values(old)?;
+    let entry = Node::string(if may_hold_secret { live.with_secret(true) } else { live.clone() });
+    old.as_map_mut()?.insert("values".into(), Node::new(Value::List(vec![entry]), Mark::NONE));
+    Some("the state has no values for it, so the old ones are those of the live release".into())
 }
 
 /// Helm upgrades over the old values if it is told to, and also if it is given none at all.
 fn keep_old_values(before: &Installation, after: &mut Installation) -> Option<String> {
     let is_on = |name| after.arguments.get(name).and_then(Node::as_bool) == Some(true);
     let (mut kept, given) = (before.values.tree.as_map()?.clone(), after.values.tree.as_map()?.clone());
-    let note = match () {
-        _ if is_on("reset_values") => return None,
-        _ if is_on("reuse_values") => "`reuse_values` keeps every old value that is not given again",
-        _ if is_empty(&given) && !is_empty(&kept) => {
-            "Helm keeps the old values when it is given none; `reset_values = true` drops them"
-        }
-        _ => return None,
+    let note = if is_on("reset_values") {
+        return None;
+    } else if is_on("reuse_values") {
+        "`reuse_values` keeps every old value that is not given again"
+    } else if is_empty(&given) && !is_empty(&kept) {
+        "Helm keeps the old values when it is given none; `reset_values = true` drops them"
+    } else {
+        return None;
     };
     tfvalues_helm::merge(&mut kept, given);
     after.values.tree = Node::new(Value::Map(kept), Mark::NONE);
@@ -109,18 +126,20 @@ fn is_empty(map: &Map) -> bool {
 
 /// Says so if the live release no longer has the values that Terraform gave it.
 fn drift(before: &Installation, attributes: &Node) -> Option<String> {
-    let metadata = attributes.get("metadata")?;
-    let live = metadata.as_list().map_or(Some(metadata), <[_]>::first)?.get("values")?.as_text()?;
-    let live = json::decode(live, Numbers::Float).ok()?.root;
-    // The provider records nothing beside `set_wo`, and masks `set_sensitive`.
-    let (given, is_recorded) = (&before.values.tree, live.as_map().is_some_and(|map| !is_empty(map)));
+    let (given, live) = (&before.values.tree, Node::map(live_values(attributes)?.1));
+    if has_unknown(given) || is_empty(given.as_map()?) {
+        return None;
+    }
+    // The provider masks `set_sensitive`.
     let is_masked = |node: Option<&Node>| node.and_then(Node::as_str) == Some("(sensitive value)");
-    let is_comparable = is_recorded && !has_unknown(given) && !is_empty(given.as_map()?);
     let differences = diff(Some(given), Some(&live), Pairing::ByIndex);
     let count =
         differences.iter().filter(|it| !is_masked(it.after) && !it.before.is_some_and(has_secret)).count();
-    (is_comparable && count > 0).then(|| {
-        let values = if count == 1 { "value" } else { "values" };
-        format!("the live release differs from Terraform's old values in {count} {values}, as after a manual `helm upgrade`; this apply undoes that")
+    let values = if count == 1 { "value" } else { "values" };
+    (count > 0).then(|| {
+        format!(
+            "the live release differs from Terraform's old values in {count} {values}, \
+             as after a manual `helm upgrade`; this apply undoes that"
+        )
     })
 }

@@ -6,14 +6,14 @@ use tfvalues_analysis::provider::{self, Arguments, Major};
 use tfvalues_data::diff::Kind;
 use tfvalues_data::{Node, Value};
 use tfvalues_source::{Cause, KeyPath, Origin, Reason, Segment, Span, nearest};
-use tfvalues_terraform::{Address, Form, Instance, Mode};
+use tfvalues_terraform::{Address, Form, Instance, Mode, UnknownExpansion};
 
 use crate::causes::way;
 use crate::documents::document;
 use crate::manifests::landings;
 use crate::release::Installation;
-use crate::secrets::has_secret;
-use crate::{Action, Explanation, Hop, Inquiry, Leaf, Options, Side, address};
+use crate::secrets::{has_secret, revealed};
+use crate::{Action, Explanation, Hop, Inquiry, Leaf, Options, ResourceDiff, Side, address};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WhyError {
@@ -60,56 +60,59 @@ struct Subject {
 }
 
 impl Inquiry {
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
     /// An address without instance keys asks about every instance.
     pub fn why(&self, address: &str, key: Option<&str>, options: Options) -> Result<Vec<Answer>, WhyError> {
         let is_meant = |other: &str| other == address || address::without_keys(other) == address;
-        let mut answers = Vec::new();
-        if self.plan.as_ref().is_none_or(|plan| plan.errored) {
-            let encloses = |block: &str| {
-                is_meant(block)
-                    || address.strip_prefix(block).is_some_and(|rest| rest.starts_with(['.', '[']))
-            };
-            for expansion in self.unknown_expansions().iter().filter(|it| encloses(&it.address)) {
-                let mut unplanned = self.unplanned(expansion, options);
-                let leaves = unplanned.sections.into_iter().flat_map(|section| section.leaves);
-                let trace = |leaf: Leaf| {
-                    Trace::bare(
-                        Leaf { path: format!("{}{}", expansion.attribute, leaf.path), ..leaf },
-                        expansion.span,
-                    )
-                };
-                let remedy = unplanned.notes.pop().filter(|_| self.plan.is_some());
-                answers.push(Answer {
-                    address: unplanned.address,
-                    traces: leaves.map(trace).collect(),
-                    remedy,
-                    ..Answer::default()
-                });
+        let encloses = |block: &str| {
+            is_meant(block) || address.strip_prefix(block).is_some_and(|rest| rest.starts_with(['.', '[']))
+        };
+        let may_be_unplanned = self.plan.as_ref().is_none_or(|plan| plan.errored);
+        let expansions = if may_be_unplanned { self.unknown_expansions() } else { Vec::new() };
+        let around = expansions.iter().filter(|expansion| encloses(&expansion.address));
+        let mut answers: Vec<Answer> = around.map(|it| self.answer_unplanned(it, options)).collect();
+        let (all, mut first_error) = (self.addresses(address), None);
+        for instance in all.iter().filter(|it| is_meant(it)) {
+            match self.answer(instance, key, options) {
+                Ok(answer) => answers.push(answer),
+                // Another instance may have the key.
+                Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        let all = self.addresses(address);
-        for instance in all.iter().filter(|it| is_meant(it)) {
-            answers.push(self.answer(instance, key, options)?);
-        }
         if answers.is_empty() {
-            let last_name =
-                |other: &&str| address::without_keys(other).ends_with(&address::without_keys(address));
-            let known = || all.iter().map(String::as_str);
-            let nearest = nearest(address, known()).or_else(|| known().find(last_name)).map(String::from);
-            let place = if self.plan.is_some() { "the plan" } else { "this module" };
-            return Err(WhyError::NoInstance { address: address.to_owned(), place, nearest });
+            return Err(first_error.unwrap_or_else(|| self.no_instance(address, &all)));
         }
         Ok(answers)
+    }
+
+    fn no_instance(&self, address: &str, all: &[String]) -> WhyError {
+        let block = address::without_keys(address);
+        let ends_alike = |other: &&str| address::without_keys(other).ends_with(&block);
+        let known = || all.iter().map(String::as_str);
+        let nearest = nearest(address, known()).or_else(|| known().find(ends_alike)).map(String::from);
+        let place = if self.plan.is_some() { "the plan" } else { "this module" };
+        WhyError::NoInstance { address: address.to_owned(), place, nearest }
+    }
+
+    fn answer_unplanned(&self, expansion: &UnknownExpansion, options: Options) -> Answer {
+        let ResourceDiff { address, sections, mut notes, .. } = self.unplanned(expansion, options);
+        let trace = |leaf: Leaf| Trace {
+            leaf: Leaf { path: format!("{}{}", expansion.attribute, leaf.path), ..leaf },
+            written: expansion.span,
+            way: Vec::new(),
+            overrides: Vec::new(),
+            lands: Vec::new(),
+        };
+        let traces = sections.into_iter().flat_map(|section| section.leaves).map(trace).collect();
+        Answer { address, traces, remedy: notes.pop().filter(|_| self.plan.is_some()), ..Answer::default() }
     }
 
     /// Every instance in the plan, or without one, those of the type that `address` names and the releases.
     fn addresses(&self, address: &str) -> Vec<String> {
         if let Some(plan) = &self.plan {
-            return plan.changes().iter().map(|change| change.address.clone()).collect();
+            let mut unlisted: Vec<&String> =
+                plan.unlisted().filter(|it| self.instance(it).is_some()).collect();
+            unlisted.sort();
+            return plan.changes().iter().map(|change| &change.address).chain(unlisted).cloned().collect();
         }
         let name = Address::parse(address).map(|it| it.name).unwrap_or_default();
         let (mode, name) =
@@ -128,13 +131,13 @@ impl Inquiry {
             })?,
             _ => leaves.into_iter().filter(|leaf| leaf.kind == Kind::Unknown).collect(),
         };
-        let rendered = key
-            .and(options.renderer)
-            .zip(release.as_ref())
-            .map(|(renderer, (it, _))| renderer.render(address, it).map(|it| it.objects));
-        let objects = rendered.and_then(|it| {
-            it.map_err(|reason| notes.push(format!("where it lands is not shown: {reason}"))).ok()
-        });
+        let mut objects = Vec::new();
+        if let (Some(_), Some(renderer), Some((release, _))) = (key, options.renderer, &release) {
+            match renderer.render(address, release) {
+                Ok(rendered) => objects = rendered.objects,
+                Err(reason) => notes.push(format!("where it lands is not shown: {reason}")),
+            }
+        }
         let trace = |leaf: Leaf| {
             let origin = tree.at(&leaf.place).map(|node| node.mark.origin.clone()).unwrap_or_default();
             let overridden = release.iter().flat_map(|(it, _)| &it.values.overridden);
@@ -143,13 +146,13 @@ impl Inquiry {
                 !options.show_sensitive && (matches!(leaf.after, Side::Hidden) || has_secret(loser))
             };
             let side = |loser: &Node| {
-                if is_hidden(loser) { Side::Hidden } else { Side::Shown(crate::leaves::revealed(loser)) }
+                if is_hidden(loser) { Side::Hidden } else { Side::Shown(revealed(loser)) }
             };
             Trace {
                 written: origin.span,
                 way: way(&origin),
                 overrides: losers.map(|loser| (side(loser), loser.mark.span())).collect(),
-                lands: objects.as_deref().map(|objects| landings(objects, &leaf.place)).unwrap_or_default(),
+                lands: landings(&objects, &leaf.place),
                 leaf,
             }
         };
@@ -166,15 +169,9 @@ impl Inquiry {
 
     fn deferral(&self, address: &str) -> Option<Arc<Explanation>> {
         self.plan.as_ref()?.change(address).filter(|change| change.action() == Action::Read)?;
-        Some(self.explain(
-            &Cause {
-                reason: Reason::DataSource,
-                subject: address.into(),
-                attribute: None,
-                origin: Origin::NONE,
-            },
-            0,
-        ))
+        let subject = address.into();
+        let cause = Cause { reason: Reason::DataSource, subject, attribute: None, origin: Origin::NONE };
+        Some(self.explain(&cause, 0))
     }
 
     fn subject(&self, address: &str) -> Subject {
@@ -201,18 +198,10 @@ impl Inquiry {
         let names = planned.as_map().into_iter().flat_map(|map| map.entries.keys()).map(|name| name.as_str());
         let names: Vec<&str> = names.filter(|name| self.is_argument(address, name)).collect();
         let mut filled = self.fill(change, &planned, &names);
-        filled
-            .attributes
-            .as_map_mut()
-            .into_iter()
-            .for_each(|map| map.entries.retain(|name, _| names.contains(&name.as_str())));
+        if let Some(attributes) = filled.attributes.as_map_mut() {
+            attributes.entries.retain(|name, _| names.contains(&name.as_str()));
+        }
         Subject { tree: opened(filled.attributes), release: None, notes: Vec::from_iter(filled.note) }
-    }
-}
-
-impl Trace {
-    fn bare(leaf: Leaf, written: Span) -> Trace {
-        Trace { leaf, written, way: Vec::new(), overrides: Vec::new(), lands: Vec::new() }
     }
 }
 

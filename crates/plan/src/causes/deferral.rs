@@ -3,17 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use tfvalues_data::Value;
+use tfvalues_data::{Value, json};
 use tfvalues_source::{Cause, Origin, Reason};
-use tfvalues_terraform::{Configuration, Dependency, Link, Symbol, SymbolKind};
+use tfvalues_terraform::{Address, Configuration, Dependency, Link, Symbol, SymbolKind};
 
 use crate::file::Change;
-use crate::reconcile::has_unknown;
+use crate::unknowns::has_unknown;
 use crate::{Because, Explanation, Hop, Inquiry, Plan, address};
 
 /// Any one pending change is enough to defer a read, so naming them all would explain no more.
 const MAX_CULPRITS: usize = 2;
 const MAX_PRECEDENT_LENGTH: usize = 80;
+
+pub(super) const DIRECT_REMEDY: &str = "through a local, the same reference lets it be read during the plan, which is before the change is applied";
+pub(super) const DEPENDS_ON_REMEDY: &str =
+    "drop the depends_on, unless the result really rests on that change";
+const CONDITION_REMEDY: &str = "put the condition on what uses the result, and it is read during the plan";
 
 /// A block whose pending change, if it has one, defers the read.
 #[derive(Clone)]
@@ -82,15 +87,14 @@ impl Inquiry {
         let last = plan.saved.as_ref()?.last_read(&cause.subject)?;
         let planned = plan.change(&cause.subject)?.after();
         let value = last.get(name).filter(|_| planned.get(name).is_some_and(|it| !it.mark.secret))?;
-        let shown = tfvalues_data::json::encode(value, tfvalues_data::json::Style::Raw).to_string();
+        let shown = json::encode(value, json::Style::Raw).to_string();
         let mut arguments =
             planned.as_map()?.iter().filter(|(name, _)| self.is_argument(&cause.subject, name.as_str()));
         let is_same = arguments.all(|(name, now)| last.get(name.as_str()) == Some(now));
         let verdict =
             if is_same { "and its arguments have not changed" } else { "but its arguments may differ now" };
         let is_short = shown.len() <= MAX_PRECEDENT_LENGTH && !matches!(value.value, Value::Map(_));
-        let subject =
-            tfvalues_terraform::Address::parse(&cause.subject).map(|it| format!("{}{}", it.name, it.key))?;
+        let subject = Address::parse(&cause.subject).map(|it| format!("{}{}", it.name, it.key))?;
         is_short.then(|| format!("{subject}.{name} was {shown}, {verdict}"))
     }
 }
@@ -183,11 +187,6 @@ impl Waits<'_> {
         self.source.upstream(starts, transitive).into_iter().filter_map(wait).collect()
     }
 }
-
-pub(super) const DIRECT_REMEDY: &str = "through a local, the same reference lets it be read during the plan, which is before the change is applied";
-pub(super) const DEPENDS_ON_REMEDY: &str =
-    "drop the depends_on, unless the result really rests on that change";
-const CONDITION_REMEDY: &str = "put the condition on what uses the result, and it is read during the plan";
 
 pub(super) fn module_remedy(call: &str, dependency: &str, is_received: bool) -> String {
     if is_received {

@@ -8,8 +8,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tfvalues_data::Node;
-use tfvalues_source::{Cause, Origin, Reason, Span, StepKind, Unknown};
+use tfvalues_source::{Cause, Origin, Reason, Span, Step, StepKind, Unknown};
 
+use crate::unknowns::all_unknowns;
 use crate::{Action, Because, Explanation, Hop, Inquiry};
 
 /// A longer chain of resources that wait for each other is cut there.
@@ -47,24 +48,25 @@ impl Inquiry {
 
     pub(crate) fn explain(&self, cause: &Cause, depth: usize) -> Arc<Explanation> {
         let key = (cause.subject.clone(), cause.attribute.clone());
-        if let Some(known) = self.explained.borrow().get(&key) {
-            return known.clone();
+        let stand_in = || Arc::new(Explanation::new(&cause.subject, "is unknown"));
+        match self.explained.borrow().get(&key) {
+            Some(known) if depth + known.chain_length <= MAX_CHAIN => return known.clone(),
+            None if depth < MAX_CHAIN => {}
+            _ => return stand_in(),
         }
-        // This stands in while the causes are sought, which ends a cycle.
-        let stand_in = Arc::new(Explanation::new(&cause.subject, "is unknown"));
-        if depth >= MAX_CHAIN {
-            return stand_in;
-        }
-        self.explained.borrow_mut().insert(key.clone(), stand_in);
+        // While the causes are sought, this ends a cycle.
+        self.explained.borrow_mut().insert(key.clone(), stand_in());
         let change = self.plan.as_ref().and_then(|plan| plan.change(&cause.subject));
-        let explanation = Arc::new(match change {
+        let explanation = match change {
             Some(change) if change.action() == Action::Read => self.explain_read(change, depth + 1),
             Some(change) if change.is_pending() => {
                 self.explain_change(change, cause.attribute.as_deref(), depth + 1)
             }
             _ if cause.reason == Reason::Module => self.explain_module(cause, depth + 1),
             _ => self.explain_absence(cause),
-        });
+        };
+        let longest = explanation.causes.iter().map(|cause| cause.explanation.chain_length).max();
+        let explanation = Arc::new(Explanation { chain_length: longest.unwrap_or(0) + 1, ..explanation });
         self.explained.borrow_mut().insert(key, explanation.clone());
         explanation
     }
@@ -125,15 +127,9 @@ fn steady_alternative(function: &str) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn all_unknowns(node: &Node) -> Option<Unknown> {
-    let mut unknowns = Vec::new();
-    node.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
-    Unknown::merged(&unknowns)
-}
-
 /// The names and functions that a value came through, oldest first.
 pub(crate) fn way(origin: &Origin) -> Vec<Hop> {
-    let hop = |step: &tfvalues_source::Step| match &step.kind {
+    let hop = |step: &Step| match &step.kind {
         StepKind::Named(name) | StepKind::Passed(name) => Some(Hop::new(&**name, step.span)),
         StepKind::Function(name) => Some(Hop::new(format!("{name}()"), step.span)),
         _ => None,

@@ -5,9 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use tfvalues_source::{Cause, Span};
 
 use super::deferral::{DEPENDS_ON_REMEDY, DIRECT_REMEDY, Wait, module_remedy};
-
 use crate::file::outline::{Block, steps, subject_length};
-
 use crate::{Because, Explanation, Hop, Inquiry, Plan, address};
 
 /// The outline does not say which instance of a block is read, and a few stand for all.

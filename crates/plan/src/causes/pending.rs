@@ -3,7 +3,7 @@
 use tfvalues_terraform::Link;
 
 use crate::file::Change;
-use crate::reconcile::has_unknown;
+use crate::unknowns::has_unknown;
 use crate::{Action, Explanation, Inquiry};
 
 const MAX_NAMED_ATTRIBUTES: usize = 4;
@@ -28,10 +28,10 @@ impl Inquiry {
         };
         let detail = self.stated_reason(change).or_else(|| listed(&reasons));
         let state = format!("will {verb}{}", detail.map(|it| format!(" ({it})")).unwrap_or_default());
-        let read =
-            read.map(
-                |name| if change.type_name == "terraform_data" && name == "output" { "input" } else { name },
-            );
+        let read = match (change.type_name.as_str(), read) {
+            ("terraform_data", Some("output")) => Some("input"),
+            _ => read,
+        };
         let handed_on =
             read.map(String::from).filter(|name| is_unknown(name) && self.is_argument(address, name));
         let behind = match handed_on {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use tfvalues_data::Node;
 use tfvalues_source::{Cause, Origin, Reason};
@@ -43,6 +44,7 @@ struct Sides {
     after_unknown: Raw,
     before_sensitive: Raw,
     after_sensitive: Raw,
+    importing: Option<IgnoredAny>,
     #[serde(default)]
     replace_paths: Vec<Vec<serde_json::Value>>,
 }
@@ -71,6 +73,15 @@ impl Change {
 
     pub fn is_release(&self) -> bool {
         self.is_managed() && self.type_name == "helm_release"
+    }
+
+    /// Whether it leaves the state.
+    pub fn is_going(&self) -> bool {
+        matches!(self.action(), Action::Delete | Action::Forget)
+    }
+
+    pub fn is_import(&self) -> bool {
+        self.change.importing.is_some()
     }
 
     /// Whether it is a change that a data source would wait for.

@@ -18,7 +18,7 @@ const ECHOES: &[(&str, &str, &str)] = &[
 impl Facts for Plan {
     fn attributes(&self, address: &str) -> Option<Node> {
         match self.change(address) {
-            Some(change) if change.is_ephemeral() || is_going(change) => None,
+            Some(change) if change.is_ephemeral() || change.is_going() => None,
             Some(change) => Some(with_echoes_hidden(change)),
             None => self.prior(address),
         }
@@ -38,9 +38,9 @@ impl Facts for Plan {
     }
 
     fn keys(&self, address: &str) -> Option<Vec<InstanceKey>> {
-        let planned = self.changes.iter().filter(|change| !is_going(change)).map(|change| &change.address);
+        let planned = self.changes.iter().filter(|change| !change.is_going()).map(|change| &change.address);
         // A plan that failed may have stopped at this very block, and the state then lists its old instances.
-        let read = self.prior.keys().filter(|it| !self.errored && self.change(it).is_none());
+        let read = self.unlisted().filter(|_| !self.errored);
         let keys: BTreeSet<_> = planned.chain(read).filter_map(|it| key(it.strip_prefix(address)?)).collect();
         (!keys.is_empty()).then(|| keys.into_iter().collect())
     }
@@ -48,10 +48,6 @@ impl Facts for Plan {
     fn timestamp(&self) -> Option<&str> {
         self.timestamp.as_deref()
     }
-}
-
-fn is_going(change: &Change) -> bool {
-    matches!(change.action(), Action::Delete | Action::Forget)
 }
 
 fn key(rest: &str) -> Option<InstanceKey> {

@@ -23,7 +23,7 @@ pub use self::error::PlanError;
 use self::outline::Outline;
 pub use self::saved::SavedPlan;
 use crate::address;
-use crate::causes::all_unknowns;
+use crate::unknowns::all_unknowns;
 
 /// The largest file that is read as a plan.
 pub const MAX_PLAN_BYTES: usize = 2 << 30;
@@ -175,6 +175,11 @@ impl Plan {
     /// The changes of every instance of a block, in every instance of its module.
     pub(crate) fn changes_of_block(&self, block: &str) -> impl Iterator<Item = &Change> {
         self.by_block.get(block).into_iter().flatten().filter_map(|position| self.changes.get(*position))
+    }
+
+    /// The instances that it has no change for: reads that are done, and what `-target` leaves out.
+    pub(crate) fn unlisted(&self) -> impl Iterator<Item = &String> {
+        self.prior.keys().filter(|address| self.change(address).is_none())
     }
 
     /// An instance's attributes in the refreshed state, which is where a finished read is too.

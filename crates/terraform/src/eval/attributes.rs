@@ -84,10 +84,15 @@ impl Evaluator {
             return own();
         };
         let may_be_stale = self.options.facts.as_ref().is_some_and(|facts| facts.may_be_stale());
-        match (may_be_stale || is_result).then(own).flatten() {
+        let is_blanked = matches!(recorded.kind, Kind::Unknown(..));
+        match (may_be_stale || is_result || is_blanked).then(own).flatten() {
             Some(own) if may_be_stale => Some(refreshed(&recorded, &own)),
             // Ours is traced, and knows its secrets.
             Some(own) if own.equals(&recorded) == Some(true) => Some(own),
+            // One unknown blanks a whole string in a plan, and ours keeps the rest.
+            Some(own) if is_blanked && own.as_text().is_some_and(|it| it.has_holes() && !it.is_hole()) => {
+                Some(own.inheriting(&secrecy_of(&recorded)))
+            }
             _ => Some(self.typed(member, name, recorded)),
         }
     }

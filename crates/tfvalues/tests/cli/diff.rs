@@ -38,7 +38,7 @@ fn whatever_is_called_known_is_what_the_apply_gave() {
 
 #[test]
 fn no_format_prints_a_secret() {
-    for name in ["documents", "ephemeral", "lifecycle", "provider-2", "provider-3"] {
+    for name in ["adoption", "documents", "ephemeral", "lifecycle", "provider-2", "provider-3", "routes"] {
         let case = Case::new(name);
         let assert_silent = |format| {
             let run = case.diff(&["--format", format, "--manifests"]);
@@ -111,6 +111,26 @@ fn a_number_beside_an_unknown_is_known_once_anything_tells_its_type() {
 }
 
 #[test]
+fn only_the_holes_stay_unknown_however_a_document_is_put_together() {
+    let run = Case::new("idioms").diff(AS_JSON);
+    let ways = "attempted chosen coalesced filled formatted heredoc joined recoded replaced trimmed";
+    for way in ways.split(' ') {
+        assert_causes(&run, &format!("terraform_data.document[\"{way}\"]"), &["id: random_pet.id"]);
+    }
+    assert_causes(&run, r#"terraform_data.document["unquoted"]"#, &[": random_pet.id"]);
+    let leaves = [r#"annotations["example.test/id"]"#, "identity.role", "zones[2]"];
+    let expected = leaves.map(|path| format!("{path}: random_pet.id"));
+    assert_causes(&run, "module.addon.helm_release.this[0]", &expected.each_ref().map(String::as_str));
+}
+
+#[test]
+fn live_values_are_hidden_unless_an_import_block_accounts_for_them() {
+    let case = Case::new("adoption").edited("terraform.plan.json", "\"importing\"", "\"other\"");
+    let run = case.diff(&[]);
+    assert_eq!(run.stdout.matches("~ replicas  (sensitive) → 2").count(), 2, "{run}");
+}
+
+#[test]
 fn a_read_waits_only_for_its_own_instance_of_a_module() {
     let run = Case::new("partial").diff(AS_JSON);
     let cause = r#"motd: module.tenant["b"].terraform_data.gate"#;
@@ -128,7 +148,9 @@ fn a_failed_plan_names_the_unknown_count_and_member() {
 
 #[test]
 fn each_case_reads_well() {
-    for name in ["deferral", "documents", "expansion", "lifecycle", "partial", "provider-2"] {
+    for name in
+        ["adoption", "deferral", "documents", "expansion", "lifecycle", "partial", "provider-2", "routes"]
+    {
         insta::assert_snapshot!(name, Case::new(name).diff(&[]));
     }
 }
@@ -289,15 +311,4 @@ fn the_detailed_exit_status_is_terraforms() {
 fn users_text_stays_text_in_a_comment() {
     let project = plan_of(&[("</summary><img src=x> @all", "a: \"````\\n</details>\\e[2J\"")]);
     insta::assert_snapshot!(project.run(&["diff", "plan.json", "--format", "markdown"]));
-}
-
-#[test]
-fn a_comment_fits_however_much_changes() {
-    let values: String = (0..300).map(|key| format!("key{key}: {}\n", "é".repeat(40))).collect();
-    let names: Vec<String> = (0..60).map(|name| name.to_string()).collect();
-    let releases: Vec<_> = names.iter().map(|name| (name.as_str(), values.as_str())).collect();
-    let comment = plan_of(&releases).run(&["diff", "plan.json", "--format", "markdown"]).stdout;
-    assert!((60_000..=65_000).contains(&comment.len()), "{}", comment.len());
-    assert!(comment.contains("more lines left out") && comment.contains("more resources left out"));
-    assert_eq!(comment.matches("<details").count(), comment.matches("```\n\n</details>").count());
 }

@@ -13,6 +13,7 @@ use crate::project::{Project, Run};
 
 /// The cases whose plans were applied, each with the tool that made it.
 pub const APPLIED: &[(&str, &str)] = &[
+    ("adoption", "terraform"),
     ("deferral", "terraform"),
     ("deferral", "tofu"),
     ("documents", "terraform"),
@@ -21,10 +22,13 @@ pub const APPLIED: &[(&str, &str)] = &[
     ("encrypted", "tofu"),
     ("ephemeral", "terraform"),
     ("ephemeral", "tofu"),
+    ("idioms", "terraform"),
     ("lifecycle", "terraform"),
     ("partial", "terraform"),
     ("provider-2", "terraform"),
     ("provider-3", "terraform"),
+    ("routes", "terraform"),
+    ("routes", "tofu"),
     ("targeted", "terraform"),
 ];
 

@@ -88,3 +88,15 @@ fn a_list_item_goes_by_name_or_by_index() {
     assert!(by("groups[a].disk").contains("groups[a].disk = 2"));
     assert_eq!(by("groups[0].disk"), by("groups[a].disk"));
 }
+
+#[test]
+fn a_read_that_the_plan_has_done_can_be_asked_about() {
+    let run = why("partial", &["module.tenant[\"c\"].data.local_file.motd", "filename"]);
+    assert!(run.status == Some(0) && run.stdout.contains("filename = "), "{run}");
+}
+
+#[test]
+fn a_key_is_shown_for_the_instances_that_have_it() {
+    let run = why("adoption", &["helm_release.adopted", "tier"]);
+    assert!(run.stdout.contains(r#"tier = "same""#) && !run.stdout.contains(r#"["secret"]"#), "{run}");
+}
