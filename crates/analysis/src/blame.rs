@@ -54,6 +54,8 @@ fn describe(change: &Change) -> &'static str {
         Change::OptionalLeftOut => "null when it is left out",
         Change::MergedShallowly { .. } => "merged here",
         Change::Repeated { .. } => "given again here",
+        Change::FellBack { .. } => "taken because this key is not there",
+        Change::Defaulted => "replaced by this default",
         Change::Respelt { .. } | Change::SetTyped { .. } => "retyped here",
     }
 }

@@ -15,7 +15,7 @@ use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, Report, Status};
 use crate::session::{Root, Session, Target};
 use crate::trial::Bench;
-use crate::weighing::once_each;
+use crate::weighing::{not_yet_told, once_each};
 use crate::{fixes, manifests, rules};
 
 /// What checking one release gives.
@@ -48,7 +48,7 @@ impl Root<'_> {
             instances.iter().map(|instance| self.check_instance(instance, &crds, &clearance)).collect();
         let manifests = manifests::read(self);
 
-        manifests.iter().filter_map(|manifest| manifest.object.as_ref()).for_each(|object| crds.add(object));
+        manifests.iter().filter_map(manifests::Manifest::object).for_each(|object| crds.add(object));
         checked.iter().for_each(|release| crds.extend(&release.crds));
         // Which definitions the others install is known only now, and few releases need them.
         for (instance, release) in instances.iter().zip(&mut checked) {
@@ -80,7 +80,8 @@ impl Root<'_> {
             });
             report.findings.push(module.diagnostic());
         }
-        report.findings = once_each(self.terraform_findings().into_iter().chain(report.findings));
+        let of_terraform = not_yet_told(self.terraform_findings(), &mut report.findings);
+        report.findings = once_each(of_terraform.into_iter().chain(report.findings));
         report.files =
             self.evaluator.files_read().into_iter().chain(self.inputs.files.iter().cloned()).collect();
         report.modules =

@@ -30,6 +30,8 @@ pub(crate) enum Remedy {
     Indent { splice: Span, width: usize },
     /// The string from the expression at `splice` needs quotes.
     Quote { splice: Span },
+    /// The text from the call at `call` should lose its line end.
+    Chomp { call: Span },
     /// This entry of `values` is the path of a file, and should be its content.
     ReadFile { entry: usize },
     /// This entry of `values` was encoded once too often.

@@ -1,7 +1,7 @@
 //! Kubernetes objects that Terraform applies itself, with no chart.
 
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{DecodeError, Node, Value};
+use tfvalues_data::{DecodeError, Document, Node, Value};
 use tfvalues_kube::Crds;
 use tfvalues_source::{Diagnostic, Severity, Span, rule, text};
 use tfvalues_terraform::{Instance, Mode};
@@ -10,6 +10,7 @@ use crate::blame::{self, first_line};
 use crate::finding::Finding;
 use crate::gaps::{MEND_ERRORS, NO_REMEDY, off};
 use crate::report::{Coverage, Gap};
+use crate::rules::EXTRA_DOCUMENT;
 use crate::rules::symptoms::{self, Offence, Symptom};
 use crate::session::Root;
 use crate::{fixes, tree};
@@ -26,8 +27,14 @@ const TYPES: &[(Mode, &str)] = &[(Mode::Managed, "kubectl_manifest"), (Mode::Man
 
 pub(crate) struct Manifest<'a> {
     pub instance: Instance<'a>,
-    pub object: Option<Node>,
-    error: Option<DecodeError>,
+    /// `None` if it is off.
+    document: Option<Result<Document, DecodeError>>,
+}
+
+impl Manifest<'_> {
+    pub fn object(&self) -> Option<&Node> {
+        Some(&self.document.as_ref()?.as_ref().ok()?.root)
+    }
 }
 
 pub(crate) fn read<'a>(root: &'a Root) -> Vec<Manifest<'a>> {
@@ -36,16 +43,11 @@ pub(crate) fn read<'a>(root: &'a Root) -> Vec<Manifest<'a>> {
         let given = (!instance.status().is_off())
             .then(|| argument("yaml_body").or_else(|| argument("manifest")))
             .flatten();
-        let (object, error) = match given
-            .as_ref()
-            .and_then(Node::as_text)
-            .map(|text| yaml::decode(text, Dialect::Kubernetes))
-        {
-            Some(Ok(document)) => (Some(document.root), None),
-            Some(Err(error)) => (None, Some(error)),
-            None => (given, None),
-        };
-        Manifest { instance, object, error }
+        let document = given.map(|given| match given.as_text() {
+            Some(text) => yaml::decode(text, Dialect::Kubernetes),
+            None => Ok(Document { root: given, ..Document::default() }),
+        });
+        Manifest { instance, document }
     };
     root.evaluator.instances(TYPES).into_iter().map(read).collect()
 }
@@ -57,7 +59,14 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
     }
     let (sources, header) = (&root.session.sources, instance.block().header());
     let (mut findings, mut gaps) = (Vec::new(), Vec::new());
-    if let Some(error) = &manifest.error {
+    if let Some(Ok(Document { next_document: Some(start), .. })) = &manifest.document {
+        let diagnostic =
+            Diagnostic::new(&EXTRA_DOCUMENT, "`kubectl_manifest` applies only the first YAML document")
+                .at(first_line(sources, start.origin.blame()).or(header), "all from here on is ignored")
+                .help("give each document an instance of its own, with `for_each`");
+        findings.push(Finding::new(blame::also(sources, diagnostic, header, "in this manifest"), start));
+    }
+    if let Some(Err(error)) = &manifest.document {
         let diagnostic =
             Diagnostic::new(&MANIFEST_NOT_YAML, text!["this manifest is not valid YAML: ", &error.message])
                 .at(first_line(sources, error.mark.origin.blame()).or(header), "the parser gives up here")
@@ -65,7 +74,7 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
         findings.push(Finding::new(diagnostic, &error.mark));
         gaps.push(Gap::new("its YAML does not parse", if error.uncertain { NO_REMEDY } else { MEND_ERRORS }));
     }
-    match manifest.object.as_ref().map(|object| (object, &object.value)) {
+    match manifest.object().map(|object| (object, &object.value)) {
         Some((_, Value::Unknown(unknown))) => gaps.push(Gap::unknown("the whole object", unknown)),
         Some((object, _)) => {
             let (symptoms, unchecked) = symptoms::of_object(object, root.target.cluster.target, crds);

@@ -4,7 +4,7 @@ use tfvalues_data::Node;
 use tfvalues_data::json::{self, Style};
 use tfvalues_source::{KeyPath, Segment, Text, text};
 
-const MAX_QUOTED_BYTES: usize = 70;
+pub(crate) const MAX_QUOTED_BYTES: usize = 70;
 
 /// The value as JSON, cut short if it is long.
 pub(crate) fn value(node: &Node) -> Text {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tfvalues_hcl::{Block, Body, ExprKind};
 use tfvalues_source::{FileKind, KeyPath, Sources, Span};
-use tfvalues_terraform::{Form, Instance, Majors, Mode};
+use tfvalues_terraform::{Configuration, Form, Instance, Majors, Mode};
 
 use crate::provider::{
     self, ADDRESS, AppliedSet, Arguments, LOGIN, Major, RENDERING, Set, SetKind, UserValues, VALUES,
@@ -29,12 +29,19 @@ pub struct Release<'a> {
     pub(crate) provider_block: Option<Arc<Block>>,
     /// Each of the [`RESHAPED`] arguments that is written, and how.
     pub(crate) forms: Vec<(&'static str, Form)>,
+    /// That of the root.
+    pub(crate) configuration: &'a Configuration,
     pub(crate) sources: &'a Sources,
 }
 
 impl<'a> Release<'a> {
     /// Evaluates a release. Unless `majors` leaves only one provider, its syntax says which runs.
-    pub(crate) fn read(instance: &Instance<'_>, majors: &Majors, sources: &'a Sources) -> Release<'a> {
+    pub(crate) fn read(
+        instance: &Instance<'_>,
+        configuration: &'a Configuration,
+        majors: &Majors,
+        sources: &'a Sources,
+    ) -> Release<'a> {
         let arguments = Arguments::evaluated(instance, &[ADDRESS, LOGIN, VALUES, RENDERING]);
         hide_secrets(&arguments, sources);
         let forms: Vec<_> =
@@ -57,6 +64,7 @@ impl<'a> Release<'a> {
             block: instance.block().clone(),
             provider_block,
             forms,
+            configuration,
             sources,
         }
     }

@@ -87,7 +87,7 @@ impl Session {
 impl Root<'_> {
     /// Evaluates a `helm_release` or `helm_template`.
     pub fn release(&self, instance: &Instance<'_>) -> Release<'_> {
-        Release::read(instance, &self.majors, &self.session.sources)
+        Release::read(instance, self.evaluator.configuration(), &self.majors, &self.session.sources)
     }
 
     /// What is wrong with the files, the inputs, and all that has been evaluated.

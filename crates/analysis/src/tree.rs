@@ -4,7 +4,7 @@ use tfvalues_data::diff::{Difference, Turn};
 use tfvalues_data::{Map, Node, Value};
 use tfvalues_source::{KeyPath, Mark, Segment, Text};
 
-/// `tree` with `node` at `path`. Missing maps on the way are made.
+/// `tree` with `node` at `path`. Missing maps and first items on the way are made.
 pub(crate) fn with(tree: &Node, path: &KeyPath, node: Node) -> Node {
     let mut edited = tree.clone();
     if let Some(slot) = slot(&mut edited, &path.0, &node.mark) {
@@ -17,6 +17,9 @@ fn slot<'a>(node: &'a mut Node, path: &[Segment], mark: &Mark) -> Option<&'a mut
     let Some((first, rest)) = path.split_first() else { return Some(node) };
     if first.as_key().is_some() && node.as_map().is_none() {
         *node = Node::new(Value::Map(Map::new()), mark.clone());
+    }
+    if *first == Segment::Index(0) && is_empty(node) {
+        *node = Node::new(Value::List(vec![Node::default()]), mark.clone());
     }
     let member = match (first, &mut node.value) {
         (Segment::Key(key), Value::Map(map)) => {

@@ -48,6 +48,27 @@ fn variables_in(body: &tfvalues_hcl::Body) -> Vec<&str> {
     own.chain(body.blocks.iter().flat_map(|block| variables_in(&block.body))).collect()
 }
 
+/// Leaves out each warning about an input whose harm a release's finding at the same place shows, and gives
+/// its repair to that one.
+pub(crate) fn not_yet_told(
+    mut of_terraform: Vec<Diagnostic>,
+    of_releases: &mut [Diagnostic],
+) -> Vec<Diagnostic> {
+    of_terraform.retain(|input| {
+        let is_same_cause =
+            |other: &&mut Diagnostic| other.label.span == input.label.span && other.severity > Severity::Note;
+        let is_input_warning = input.variable.is_some() && input.severity == Severity::Warning;
+        let Some(other) = is_input_warning.then(|| of_releases.iter_mut().find(is_same_cause)).flatten()
+        else {
+            return true;
+        };
+        (other.variable, other.suggested_value) = (input.variable.clone(), input.suggested_value.clone());
+        other.fixes.splice(0..0, input.fixes.iter().cloned());
+        false
+    });
+    of_terraform
+}
+
 /// One finding for each cause, however many instances and objects it reaches.
 pub(crate) fn once_each(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let (mut kept, mut positions) = (Vec::<Diagnostic>::new(), HashMap::new());

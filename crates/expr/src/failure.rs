@@ -2,6 +2,7 @@
 
 use tfvalues_source::{Diagnostic, Severity, Span, Text};
 
+use crate::near_miss::NearMiss;
 use crate::rules::{EVALUATION_LIMIT, INVALID_EXPRESSION};
 use crate::{NumberError, Value};
 
@@ -12,6 +13,7 @@ pub(crate) struct Failure {
     pub diagnostic: Box<Diagnostic>,
     /// Neither `try` nor an untaken arm hides it.
     pub fatal: bool,
+    pub near_miss: Option<Box<NearMiss>>,
 }
 
 impl Failure {
@@ -21,15 +23,12 @@ impl Failure {
 
     /// Terraform has no such limit, so a fallback in its place would be a wrong answer.
     pub fn limit(span: Span, message: impl Into<Text>) -> Failure {
-        Failure {
-            diagnostic: Box::new(Diagnostic::new(&EVALUATION_LIMIT, message).at(span, "")),
-            fatal: true,
-        }
+        Failure { fatal: true, ..Diagnostic::new(&EVALUATION_LIMIT, message).at(span, "").into() }
     }
 
     /// The parser's objection to a text that a function reads. Short of an error, it is one of our limits.
     pub fn of_syntax(diagnostic: Diagnostic) -> Failure {
-        Failure { fatal: diagnostic.severity < Severity::Error, diagnostic: Box::new(diagnostic) }
+        Failure { fatal: diagnostic.severity < Severity::Error, ..diagnostic.into() }
     }
 
     pub fn of_arithmetic(error: NumberError, span: Span) -> Failure {
@@ -87,7 +86,7 @@ impl From<Diagnostic> for Failure {
 
 impl From<Box<Diagnostic>> for Failure {
     fn from(diagnostic: Box<Diagnostic>) -> Failure {
-        Failure { diagnostic, fatal: false }
+        Failure { diagnostic, fatal: false, near_miss: None }
     }
 }
 

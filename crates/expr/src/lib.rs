@@ -8,6 +8,7 @@ mod failure;
 mod functions;
 mod limits;
 mod mismatch;
+mod near_miss;
 mod node;
 mod number;
 mod print;

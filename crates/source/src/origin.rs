@@ -70,6 +70,10 @@ pub enum Change {
     MergedShallowly { loser: Span, lost: Vec<Text> },
     /// This value's key was already given another value in the same object, by the key at `first`.
     Repeated { first: Span },
+    /// This fallback of `try` or `lookup` was taken for the key `asked`, although `near` was there.
+    FellBack { asked: Text, near: Text },
+    /// A template's `default` put this in the place of a zero or `false`, whose origin it bears.
+    Defaulted,
     /// A number, bool or null whose spelling is not how it prints, such as `1.10`, `007` or `off`.
     Respelt { written: Text },
     /// The Helm provider's `set` read this string as a number, bool or null.

@@ -43,11 +43,23 @@ pub(super) fn indented(sources: &Sources, splice: Span, width: usize) -> Option<
 
 pub(super) fn quoted(sources: &Sources, splice: Span) -> Option<Proposal> {
     let document = Document::at(sources, splice)?;
-    let edits = match document.text(splice).starts_with("yamlencode(") {
+    let mut edits = match document.text(splice).starts_with("yamlencode(") {
         true => vec![Edit::replace(splice.part(0.."yaml".len()), "json")],
         false => document.wrapping(splice, "jsonencode(", ")"),
     };
+    let (before, after) = document.around(splice);
+    let is_in =
+        |quote: &&str| before.ends_with(&format!("{quote}${{")) && after.starts_with(&format!("}}{quote}"));
+    // The encoding brings its own quotes.
+    if ["\"", "'"].iter().any(is_in) {
+        let (opener, closer) = (splice.start as usize - "\"${".len(), splice.end as usize + "}".len());
+        edits.extend([opener, closer].map(|at| Edit::delete(document.span(at..at + 1))));
+    }
     Some(Proposal::new("use `jsonencode`", edits))
+}
+
+pub(super) fn chomped(sources: &Sources, call: Span) -> Option<Proposal> {
+    Some(Proposal::new("wrap it in `chomp`", Document::at(sources, call)?.wrapping(call, "chomp(", ")")))
 }
 
 pub(super) fn with_revision(release: &Release) -> Option<Proposal> {

@@ -1,8 +1,8 @@
 //! Edits that move or remove a key of an entry of `values`.
 
-use tfvalues_data::Node;
+use tfvalues_data::{Node, Value};
 use tfvalues_hcl::ExprKind;
-use tfvalues_source::{Edit, KeyPath, Segment, Span};
+use tfvalues_source::{Edit, KeyPath, Mark, Segment, Span};
 
 use super::document::{Document, nested, reindented};
 use super::{Proposal, scalars, yaml};
@@ -108,15 +108,23 @@ fn is_blank(release: &Release, null: &Node) -> bool {
         .is_some_and(|document| document.text(document.lines(span)).trim_end().ends_with(':'))
 }
 
-/// Filters the nulls out of the map that holds `path`.
+/// Filters the nulls out of the map or list that holds `path`.
 fn filtered(release: &Release, path: &KeyPath) -> Option<Proposal> {
     let (values, parent) = (&release.values.tree, path.parent()?);
     let key = key_span(values, &parent)?;
     let document = Document::at(release.sources, key)?;
-    let map = &document.item_at(key)?.1.value;
-    let edits = document.wrapping(map.span, "{ for key, value in ", " : key => value if value != null }");
+    let holder = &document.item_at(key)?.1.value;
+    if let Some(items) = values.at(&parent)?.as_list() {
+        let edits = document.wrapping(holder.span, "[for item in ", " : item if item != null]");
+        let kept = Value::List(items.iter().filter(|item| !item.is_null()).cloned().collect());
+        let gives = Some(tree::with(values, &parent, Node::new(kept, Mark::NONE)));
+        return Some(Proposal { gives, ..Proposal::new("leave out the nulls", edits) });
+    }
+    let edits = document.wrapping(holder.span, "{ for key, value in ", " : key => value if value != null }");
     let nulls = values.at(&parent)?.as_map()?.iter().filter(|(_, member)| member.is_null());
     let gives =
         nulls.fold(values.clone(), |values, (key, _)| tree::without(&values, &parent.key(key.as_str())));
-    map.as_reference().map(|_| Proposal { gives: Some(gives), ..Proposal::new("leave out the nulls", edits) })
+    holder
+        .as_reference()
+        .map(|_| Proposal { gives: Some(gives), ..Proposal::new("leave out the nulls", edits) })
 }

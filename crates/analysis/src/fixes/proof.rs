@@ -52,7 +52,7 @@ pub(super) fn digest(values: &Node) -> u64 {
 impl Claim<'_> {
     /// A repaired input goes wherever that input is used, so any values may change.
     fn reaches_anywhere(self) -> bool {
-        self.finding.variable.is_some() || self.finding.addresses.is_empty()
+        (self.finding.variable.is_some() && self.fix.expected.is_none()) || self.finding.addresses.is_empty()
     }
 
     /// Whether it would be seen if another fix changed the values of its releases too.

@@ -47,28 +47,47 @@ fn differing_part(sources: &Sources, written: &Text, meant: &str) -> Option<Edit
 
 /// Expressions that may give `meant` in place of `expr`, each with its later lines at the margin.
 pub(super) fn conversions(document: &Document, expr: &Expr, meant: &Node) -> Vec<String> {
-    let call = |function: &str, argument: &Expr| {
+    let call = |opening: &str, argument: &Expr| {
         let text = document.lifted(argument);
-        format!("{function}({text}{})", if text.starts_with("<<") { "\n" } else { "" })
+        format!("{opening}{text}{})", if text.starts_with("<<") { "\n" } else { "" })
     };
     let is_literal = matches!(expr.kind, ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_));
     let printed = string_of(meant).and_then(|text| text.known().map(str::to_owned)).filter(|_| is_literal);
     match (&meant.value, printed) {
         (Value::String(_), Some(printed)) => vec![quote(&printed)],
         (_, Some(printed)) => vec![printed],
-        (Value::String(_), None) => vec![call("tostring", expr)],
-        (Value::Number(_), None) => vec![call("tonumber", expr)],
-        (Value::Bool(_), None) => vec![call("tobool", expr)],
+        (Value::String(_), None) => {
+            let bare = encoded_in(expr).map(|inner| document.lifted(inner));
+            let made = [call("tostring(", expr), call("join(\",\", ", expr), call("jsonencode(", expr)];
+            bare.into_iter().chain(made).collect()
+        }
+        (Value::Number(_), None) => vec![call("tonumber(", expr)],
+        (Value::Bool(_), None) => vec![call("tobool(", expr)],
+        (Value::Null, None) => vec!["null".to_owned()],
         _ => {
             let inner = encoded_in(expr);
+            let is_constant = expr.references().is_empty() && !document.text(expr.span).contains(['\n', '(']);
+            let spelt =
+                is_constant.then(|| tfvalues_expr::Value::from_node(meant).to_hcl_line().as_str().to_owned());
             let decoded = [
-                call("jsondecode", expr),
-                call("yamldecode", inner.unwrap_or(expr)),
+                call("jsondecode(", expr),
+                call("yamldecode(", inner.unwrap_or(expr)),
+                call("flatten(", expr),
+                call("split(\",\", ", expr),
+                call("split(\" \", ", expr),
                 format!("[{}]", document.lifted(expr)),
+                format!("[for name, value in {} : {{ name = name, value = value }}]", document.lifted(expr)),
             ];
-            inner.map(|inner| document.lifted(inner)).into_iter().chain(decoded).collect()
+            let bare = inner.or_else(|| joined_in(expr)).map(|inner| document.lifted(inner));
+            bare.into_iter().chain(spelt).chain(decoded).collect()
         }
     }
+}
+
+/// The list that a call to `join` is given.
+fn joined_in(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Call(call) = &expr.unwrapped().kind else { return None };
+    call.arguments.last().filter(|_| call.name.as_str() == "join")
 }
 
 /// The ways to make the value at `path`, which comes from `values`, be `meant`.

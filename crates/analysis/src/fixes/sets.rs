@@ -8,6 +8,7 @@ use super::document::{Document, braced, encoded_in, nested};
 use super::{Proposal, entries, scalars};
 use crate::provider::{AppliedSet, Set, SetKind, string_of};
 use crate::release::Release;
+use crate::tree;
 
 /// A set's block or object, as written.
 struct Written<'a> {
@@ -50,6 +51,14 @@ impl<'a> Written<'a> {
         self.members.iter().find(|(held, ..)| *held == name).map(|(_, span, value)| (*span, *value))
     }
 
+    /// What goes when the set goes: its whole argument, if it is the only item.
+    fn whole_span(&self) -> Span {
+        let list = self.release.block.body.attribute(self.set.kind.argument());
+        let only_item =
+            list.filter(|list| matches!(&list.value.kind, ExprKind::Tuple(items) if items.len() == 1));
+        only_item.map_or(self.set.span, |list| list.span())
+    }
+
     fn typed_as_string(&self) -> Option<Vec<Edit>> {
         match (self.member("type"), self.object) {
             (Some((_, typing)), _) => Some(vec![Edit::replace(typing.span, "\"string\"")]),
@@ -89,20 +98,23 @@ impl<'a> Written<'a> {
             .collect::<Option<_>>()
             .filter(|_| !self.set.kind.is_secret())?;
         let (_, value) = self.member("value")?;
-        let list = self.release.block.body.attribute(self.set.kind.argument());
-        let only_item =
-            list.filter(|list| matches!(&list.value.kind, ExprKind::Tuple(items) if items.len() == 1));
-        let removed = only_item.map_or(self.set.span, |list| list.span());
         let mut spellings = vec![self.document.lifted(encoded_in(value).unwrap_or(value))];
         spellings.extend(scalars::conversions(self.document, value, meant));
         let proposal = |spelling: &String| {
             let entry = format!("yamlencode({})", braced(&nested(&keys, spelling)?));
             Some(Proposal::new(
                 "pass it through `values`",
-                entries::traded_for_entry(self.release, self.document, removed, &entry)?,
+                entries::traded_for_entry(self.release, self.document, self.whole_span(), &entry)?,
             ))
         };
         Some(spellings.iter().filter_map(proposal).collect())
+    }
+
+    /// The ways to pass the value through `values` as it is given, whatever part of it was at fault.
+    fn moved_whole(&self, path: &KeyPath) -> Option<Vec<Proposal>> {
+        let gives = tree::with(&self.release.values.tree, path, self.set.given.clone());
+        let proposals = self.moved_to_values(path, &self.set.given)?.into_iter();
+        Some(proposals.map(|proposal| Proposal { gives: Some(gives.clone()), ..proposal }).collect())
     }
 
     /// Adds a set for each leaf of `meant` that the list at `path` lacks.
@@ -154,15 +166,19 @@ pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, me
     let mut proposals = Vec::new();
     let has_rival = !applied.report.overridden.is_empty()
         && release.values.sets.iter().filter(|other| other.path == applied.path).count() > 1;
-    if let (Some(text), Some(given), false) = (meant.as_str(), applied.set.given.as_text(), has_rival) {
+    let stays_string = |text: &&str| text.parse::<i64>().is_err() && text.parse::<bool>().is_err();
+    if let (Some(text), Some(given), false) =
+        (meant.as_str().filter(stays_string), applied.set.given.as_text(), has_rival)
+    {
         proposals.extend(scalars::respelt(release.sources, given, text));
     }
     let Some(written) = written else { return proposals };
     let value = written.member("value").map(|(_, value)| value);
     match (&meant.value, applied.value.known()) {
-        _ if applied.path.as_ref() != Some(path) && applied.set.kind != SetKind::List => {
-            proposals.extend(written.completed(path, meant))
-        }
+        // No item of a `set_list` can be given a type of its own.
+        _ if applied.path.as_ref() != Some(path) && applied.set.kind == SetKind::List => proposals
+            .extend(applied.path.as_ref().and_then(|list| written.moved_whole(list)).into_iter().flatten()),
+        _ if applied.path.as_ref() != Some(path) => proposals.extend(written.completed(path, meant)),
         (Value::Null, _) => proposals.extend(
             value.map(|value| Proposal::new("write \"null\"", [Edit::replace(value.span, "\"null\"")])),
         ),
@@ -170,9 +186,9 @@ pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, me
             if escaped(given) != given {
                 proposals.extend(written.escaped_value(given).map(|edits| Proposal::new("escape it", edits)));
             }
-            let number =
-                value.filter(|value| matches!(value.kind, ExprKind::Number(_)) && given != text.as_str());
-            let quoted = number.map(|number| Edit::replace(number.span, quote(text.as_str())));
+            let is_literal = |value: &&Expr| matches!(value.kind, ExprKind::Number(_) | ExprKind::String(_));
+            let misspelt = value.filter(is_literal).filter(|_| given != text.as_str() && !has_rival);
+            let quoted = misspelt.map(|literal| Edit::replace(literal.span, quote(text.as_str())));
             proposals.extend(
                 written
                     .typed_as_string()
@@ -183,6 +199,14 @@ pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, me
     }
     proposals.extend(written.moved_to_values(path, meant).into_iter().flatten());
     proposals
+}
+
+/// A computed value may be another some day, so only a set with a literal one is removed.
+pub(super) fn removed(release: &Release, applied: &AppliedSet) -> Option<Proposal> {
+    let document = Document::at(release.sources, applied.set.span)?;
+    let written = Written::of(release, &applied.set, &document)?;
+    let is_literal = written.member("value")?.1.references().is_empty();
+    is_literal.then(|| Proposal::new("remove it", [document.deletion(written.whole_span())]))
 }
 
 /// Renames every set at or below `from`.

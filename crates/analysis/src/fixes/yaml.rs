@@ -103,6 +103,7 @@ pub(super) fn retyped(sources: &Sources, node: &Node, meant: &Node) -> Vec<Vec<E
         // Inside an HCL string, only single quotes need no escape.
         Some(text) if splice.is_none() => vec![format!("\"{text}\""), format!("'{text}'")],
         Some(_) => vec![format!("\"{bare}\""), format!("'{bare}'")],
+        None if meant.is_null() => vec!["null".to_owned()],
         None => vec![bare.to_owned(), format!("[{written}]")],
     };
     spellings

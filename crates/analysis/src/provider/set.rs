@@ -116,7 +116,7 @@ impl Set {
             literal_error: None,
             path: None,
         };
-        if applied.set.is_literal() {
+        if applied.set.is_literal() && major == Major::V3 {
             applied.store_literal(values);
         } else if applied.set.kind == SetKind::WriteOnly {
             let mut fresh = Map::new();

@@ -4,7 +4,7 @@ use tfvalues_data::Node;
 use tfvalues_source::{Diagnostic, FileKind, KeyPath, Severity, text};
 
 use super::diagnosis::Diagnosis;
-use super::symptoms::{Offence, Symptom};
+use super::symptoms::{Offence, Symptom, UNSERVED_API};
 use crate::blame::{self, values_path};
 use crate::finding::{Finding, Remedy};
 use crate::{quote, tree};
@@ -87,6 +87,12 @@ impl Diagnosis<'_> {
             diagnostic = diagnostic.help(text!["give ", quote::path(values, missing), " a value"]);
         }
         let node = values.at(path).filter(|_| is_offender);
+        let differs = |default: &&Node| node.is_some_and(|node| node.describe() != default.describe());
+        if let Some(default) =
+            self.baseline.default_at(path).filter(differs).filter(|it| tree::is_structure(it))
+        {
+            diagnostic = diagnostic.note(text!["the chart's default is ", quote::value(default)]);
+        }
         // A list or map that was built from nothing has no trace of what it was built from.
         let is_missing = |node: &&Node| {
             symptom.offence == Offence::Absence || (tree::is_structure(node) && tree::is_empty(node))
@@ -95,6 +101,7 @@ impl Diagnosis<'_> {
         let finding = Finding::resting_on(self.with_context(diagnostic, symptom), rests_on);
         match node {
             Some(_) => with_suggestion(finding, symptom, path, is_own_key),
+            None if is_switch_of_lost_api(symptom, values.at(path)) => switched_off(finding, values, path),
             None => finding,
         }
     }
@@ -143,6 +150,17 @@ impl Diagnosis<'_> {
         }
         blame::also(sources, diagnostic, symptom.context.span, &symptom.context.message)
     }
+}
+
+fn is_switch_of_lost_api(symptom: &Symptom, culprit: Option<&Node>) -> bool {
+    symptom.rule == &UNSERVED_API && culprit.and_then(Node::as_bool) == Some(true)
+}
+
+/// Gives a finding the remedy of leaving a key out, with the maps that hold nothing else.
+fn switched_off(finding: Finding, values: &Node, path: &KeyPath) -> Finding {
+    let emptied = tree::emptied_by(values, path, &KeyPath::root());
+    let diagnostic = finding.diagnostic.help("leave this out, or use a newer chart");
+    Finding { diagnostic, ..finding }.perhaps(Remedy::Remove(emptied))
 }
 
 /// Gives a finding the remedy that the symptom suggests for the key or value at `path`.

@@ -5,6 +5,7 @@ use tfvalues_data::{Node, Value};
 use tfvalues_helm::{Manifest, Rendering};
 use tfvalues_source::{KeyPath, Mark, Text, text};
 
+use super::intent;
 use super::symptoms::name_of;
 use crate::provider::string_of;
 use crate::{quote, tree};
@@ -66,7 +67,7 @@ impl Effect {
     }
 
     fn shows_supplied_value(&self) -> bool {
-        self.actual.iter().chain(&self.meant).any(|node| node.mark.span().is_supplied())
+        self.actual.iter().chain(&self.meant).any(is_supplied)
     }
 
     /// Whether both sides read the same but for their quotes, as `"80"` and `80` do.
@@ -84,6 +85,21 @@ impl Effect {
         quotes(&self.actual).is_some_and(|actual| Some(actual) == quotes(&self.meant))
     }
 
+    /// Whether it is more than the value itself being printed.
+    pub fn is_of_branch(&self) -> bool {
+        self.actual.is_none() || self.meant.is_none() || !self.shows_supplied_value()
+    }
+
+    /// Whether the field gets the string that was meant, with quotes around it.
+    pub fn has_stray_quotes(&self) -> bool {
+        let [actual, meant] = [&self.actual, &self.meant].map(|side| side.as_ref().and_then(Node::as_text));
+        actual.and_then(intent::unquoted).is_some_and(|inside| Some(&inside) == meant)
+    }
+
+    pub fn is_left_blank(&self) -> bool {
+        self.actual.as_ref().is_some_and(tree::is_empty) && self.meant.as_ref().is_some_and(is_supplied)
+    }
+
     pub fn destination(&self) -> String {
         format!("{} {}", self.object, self.field).trim_end().to_owned()
     }
@@ -92,6 +108,7 @@ impl Effect {
         let outcome = match (&self.actual, &self.meant) {
             (Some(_), None) if self.field.is_root() => " is created only because of this".into(),
             (None, _) if self.field.is_root() => " is not created because of this".into(),
+            (Some(actual), Some(_)) if actual.mark.secret => " gets another value than was meant".into(),
             (Some(actual), Some(meant)) => {
                 let (actual, meant) = differing_lines(actual, meant);
                 text![" gets ", actual, " instead of ", meant]
@@ -103,9 +120,14 @@ impl Effect {
     }
 }
 
+fn is_supplied(node: &Node) -> bool {
+    node.mark.span().is_supplied()
+}
+
 /// Two values for a message. Of two long texts, the first lines that differ.
 fn differing_lines(actual: &Node, meant: &Node) -> (Text, Text) {
-    let (Some(a), Some(b)) = (actual.as_text(), meant.as_text()) else {
+    let is_long = |(a, b): &(&Text, &Text)| a.len().max(b.len()) > quote::MAX_QUOTED_BYTES;
+    let Some((a, b)) = actual.as_text().zip(meant.as_text()).filter(is_long) else {
         return (quote::value(actual), quote::value(meant));
     };
     let pairs = a.as_str().split_inclusive('\n').zip(b.as_str().split_inclusive('\n'));

@@ -1,11 +1,11 @@
-//! What the author of a `set` meant, and how to say it instead.
+//! What the author of a value meant, and how to say it instead.
 
-use tfvalues_data::Node;
-use tfvalues_data::json::{self, Numbers};
+use tfvalues_data::json::{self, Numbers, Style};
 use tfvalues_data::yaml::{self, Dialect};
+use tfvalues_data::{Node, Value};
 use tfvalues_source::{Diagnostic, KeyPath, Rule, Span, Text, rule, text};
 
-use crate::provider::{AppliedSet, Set, SetKind};
+use crate::provider::{AppliedSet, Set, SetKind, string_of};
 use crate::release::Release;
 use crate::{blame, tree};
 
@@ -33,7 +33,7 @@ rule! {
     pub(super) SET_VALUE_SPLIT = Error("set-value-split");
 }
 
-pub(super) const ESCAPE_COMMAS: &str =
+const ESCAPE_COMMAS: &str =
     r#"escape each comma as `\\,`, as `replace(…, ",", "\\,")` does, or pass the value through `values`"#;
 
 /// A text may have been encoded on top of being YAML already, but hardly twice.
@@ -41,6 +41,40 @@ const MAX_ENCODINGS: usize = 2;
 
 pub(super) fn has_bare_comma(value: &str) -> bool {
     value.replace("\\\\", "").replace("\\,", "").contains(',')
+}
+
+/// A value as one string: a list of scalars joined with commas, and any other structure as JSON.
+pub(super) fn as_string(node: &Node) -> Option<Node> {
+    let scalar = |node: &Node| string_of(node).filter(|_| !tree::is_structure(node));
+    let joined = || {
+        let items: Vec<Text> = node.as_list()?.iter().map(scalar).collect::<Option<_>>()?;
+        items.into_iter().reduce(|all, item| text![all, ",", item])
+    };
+    let encoded = || tree::is_structure(node).then(|| json::encode(node, Style::Compact));
+    scalar(node).or_else(joined).or_else(encoded).map(Node::string)
+}
+
+/// The items of a list that is written as one string: `a,b`, or the command line `--a --b`.
+pub(super) fn as_items(text: &Text) -> Option<Node> {
+    let flat = text.known()?;
+    let separator = [',', ' '].into_iter().find(|separator| flat.contains(*separator))?;
+    let item = |item: &str| Node::string(Text::new(item.trim(), text.mark()));
+    (separator == ',' || flat.starts_with('-'))
+        .then(|| Node::new(Value::List(flat.split(separator).map(item).collect()), text.mark()))
+}
+
+/// A list with the items of the lists in it, if it has any.
+pub(super) fn flattened(list: &Node) -> Option<Node> {
+    let items = list.as_list().filter(|items| items.iter().any(|item| item.as_list().is_some()))?;
+    let flat = items.iter().flat_map(|item| item.as_list().unwrap_or(std::slice::from_ref(item)));
+    Some(Node::new(Value::List(flat.cloned().collect()), list.mark.clone()))
+}
+
+/// What stands between the quotes, if the text is one quoted string and holds no others.
+pub(super) fn unquoted(text: &Text) -> Option<Text> {
+    let whole = text.as_str().trim_end();
+    let inside = ['"', '\''].iter().find_map(|quote| whole.strip_prefix(*quote)?.strip_suffix(*quote))?;
+    (!inside.is_empty() && !inside.contains(['"', '\''])).then(|| text.slice(1..1 + inside.len()))
 }
 
 /// What a text holds if it is read as YAML or JSON, unless that is a string again.
@@ -58,6 +92,16 @@ pub(super) fn structure_in_set(applied: &AppliedSet) -> Option<Node> {
     let value = &applied.value;
     let is_clear = json::decode(value, Numbers::Float).is_ok() || value.as_str().contains('\n');
     decoded(value).filter(|node| is_clear && applied.set.kind != SetKind::List && tree::is_structure(node))
+}
+
+/// What a set's value was meant as, if its commas are its own: a list where the chart has one, or else a string.
+pub(super) fn uncut(applied: &AppliedSet, default: Option<&Node>) -> (Node, &'static str) {
+    let wants_list = default.is_some_and(|default| default.as_list().is_some());
+    match as_items(&applied.value) {
+        _ if applied.set.kind == SetKind::List => (applied.set.given.clone(), ESCAPE_COMMAS),
+        Some(items) if wants_list => (items, "pass the list itself through `values`, or put it in braces"),
+        _ => (Node::string(&applied.value), ESCAPE_COMMAS),
+    }
 }
 
 /// Points a diagnostic at a set's value.

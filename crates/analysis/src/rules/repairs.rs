@@ -35,11 +35,13 @@ fn at(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Findi
     let mut repairs = displacements(diagnosis, symptom, path);
     if symptom.offence == Offence::Type || node.is_null() {
         repairs.extend(set.into_iter().flat_map(|applied| undottings(diagnosis.baseline, applied)));
-        repairs.extend(retypings(
-            path,
-            node,
-            set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set))),
-        ));
+        repairs.extend(set.and_then(|_| bracketing(path, node)));
+        let whole = set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set)));
+        repairs.extend(retypings(path, node, whole));
+        // A map that the dots of a set's name made is no value of its own.
+        if whole.is_some() || set.is_none() {
+            repairs.extend(reshapings(path, node, diagnosis.baseline.default_at(path)));
+        }
     }
     repairs.into_iter().find_map(|repair| {
         let outcome = diagnosis.bench.what_if(|| repair.remedy.applied_to(values))?;
@@ -117,6 +119,11 @@ fn retypings(path: &KeyPath, node: &Node, set: Option<&AppliedSet>) -> Vec<Repai
             "`set` gives an integer, while numbers from `values` are floats".into(),
             through_values(),
         )),
+        (Value::List(_), Some(applied)) if applied.set.kind != SetKind::List => repairs.push(repair(
+            becomes(Value::String(applied.value.clone())),
+            "`set` reads a value in braces as a list".into(),
+            "escape the `{` with a backslash".into(),
+        )),
         _ => {}
     }
     if let (Value::Bool(_) | Value::Number(_), Some(printed)) = (&node.value, string_of(node)) {
@@ -135,15 +142,53 @@ fn retypings(path: &KeyPath, node: &Node, set: Option<&AppliedSet>) -> Vec<Repai
         };
         repairs.push(Repair { is_safe: true, ..repair(becomes(Value::String(written)), cause, help) });
     }
-    if !node.is_null() && node.as_list().is_none() {
-        let help = "write it as a list with one item".into();
-        repairs.push(repair(
-            becomes(Value::List(vec![node.clone()])),
-            text!["this is ", node.describe()],
-            help,
-        ));
-    }
     repairs
+}
+
+/// The readings of a value in another shape, which is that of the chart's default if it has one.
+fn reshapings(path: &KeyPath, node: &Node, default: Option<&Node>) -> Vec<Repair> {
+    let list = |items| Node::new(Value::List(items), node.mark.clone());
+    let only_item = (Some(list(vec![node.clone()])), "write it as a list with one item");
+    let readings = match &node.value {
+        Value::Null | Value::Unknown(_) => Vec::new(),
+        Value::List(_) => vec![
+            (intent::flattened(node), "join the lists with `concat` or `flatten`"),
+            (intent::as_string(node), "pass a string, such as its `join`"),
+        ],
+        Value::Map(map) => {
+            let named = |(name, value): (&Text, &Node)| {
+                let members = [("name".into(), Node::string(name)), ("value".into(), value.clone())];
+                Node::map(members.into_iter().collect())
+            };
+            let pairs = map.get("name").is_none().then(|| list(map.iter().map(named).collect()));
+            let pairs = (pairs, "write it as a list of objects with a `name` and a `value`");
+            let encoded = (intent::as_string(node), "pass a string, such as its `jsonencode`");
+            // Kubernetes' fields are spelt in lower case, and environment variables are not.
+            match map.iter().all(|(key, _)| key.as_str().starts_with(char::is_lowercase)) {
+                true => vec![only_item, pairs, encoded],
+                false => vec![pairs, only_item, encoded],
+            }
+        }
+        _ => vec![(node.as_text().and_then(intent::as_items), "write it as a list"), only_item],
+    };
+    let repair = |(meant, help): (Option<Node>, &str)| {
+        let meant = meant.filter(|meant| default.is_none_or(|it| it.describe() == meant.describe()))?;
+        let (remedy, cause) =
+            (Remedy::Value { path: path.clone(), meant }, text!["this is ", node.describe()]);
+        Some(Repair { remedy, cause, help: help.into(), is_safe: false })
+    };
+    readings.into_iter().filter_map(repair).collect()
+}
+
+/// The reading of `list.0` in a set's name as `list[0]`.
+fn bracketing(path: &KeyPath, node: &Node) -> Option<Repair> {
+    node.as_map().filter(|map| map.entries.len() == 1)?.get("0")?;
+    Some(Repair {
+        remedy: Remedy::Move { from: path.key("0"), to: path.index(0) },
+        cause: "a number after a dot is a key, not an index".into(),
+        help: "write the index in brackets: `[0]`".into(),
+        is_safe: false,
+    })
 }
 
 /// The readings of a set's name in which its last dots belong to one key of a map that is passed on whole.
@@ -155,7 +200,8 @@ fn undottings(baseline: &Outcome, applied: &AppliedSet) -> Vec<Repair> {
         let parent = KeyPath(from.0[..start].to_vec());
         baseline.rendering.reads.whole.iter().find(|whole| parent.starts_with(whole))?;
         let keys: Vec<&str> = from.0[start..].iter().map(Segment::as_key).collect::<Option<_>>()?;
-        let key = keys.join(".");
+        // A backslash that was doubled once too often escapes itself, and not the dot.
+        let key = keys.join(".").replace("\\.", ".");
         Some(Repair {
             help: format!("escape the dots that belong to the key: `{}`", key.replace('.', "\\\\.")).into(),
             remedy: Remedy::Move { from: from.clone(), to: parent.key(&key) },

@@ -32,7 +32,7 @@ pub fn to_serde(node: &Node) -> Json {
     match &node.value {
         Value::Null | Value::Unknown(_) => Json::Null,
         Value::Bool(bool) => Json::Bool(*bool),
-        Value::Number(number) => number.to_i64().map_or_else(|| number.to_f64().into(), Json::from),
+        Value::Number(number) => number.to_string().parse().map_or(Json::Null, Json::Number),
         Value::String(text) => text.as_str().into(),
         Value::List(items) => items.iter().map(to_serde).collect(),
         Value::Map(map) => map.iter().map(|(key, member)| (key.as_str(), to_serde(member))).collect(),

@@ -6,6 +6,7 @@ use tfvalues_source::{Diagnostic, Mark, Origin, Span, Text, Unknown, nearest, te
 use super::{Evaluator, Names};
 use crate::failure::{Failure, Outcome};
 use crate::limits::check_size;
+use crate::near_miss::NearMiss;
 use crate::rules::NOT_CONSTANT;
 use crate::value::naming_attribute;
 use crate::{Access, Kind, Reference, Resolved, SequenceKind, Type, Value};
@@ -53,7 +54,9 @@ impl Evaluator<'_> {
             (_, Names::Template(variables, _)) => variables.get(reference.root),
             (_, Names::None) => None,
             (_, Names::Scope(scope)) => {
-                return scope.resolve(reference).map_err(|diagnostic| Failure { diagnostic, fatal: true });
+                return scope
+                    .resolve(reference)
+                    .map_err(|diagnostic| Failure { fatal: true, ..diagnostic.into() });
             }
         };
         let not_allowed = || {
@@ -99,7 +102,8 @@ impl Evaluator<'_> {
         }
         value.get(name).ok_or_else(|| {
             let keys = value.as_mapping().into_iter().flat_map(|mapping| mapping.entries.keys());
-            no_such_key(value.describe(), &key, keys.filter(|_| !value.mark.secret), step.span)
+            let failure = no_such_key(value.describe(), &key, keys.filter(|_| !value.mark.secret), step.span);
+            Failure { near_miss: NearMiss::of(value, &key).map(Box::new), ..failure }
         })
     }
 

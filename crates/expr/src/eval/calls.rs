@@ -102,7 +102,9 @@ impl Evaluator<'_> {
                     continue;
                 }
             };
-            return Ok(value.guessed_if(failures.iter().any(Failure::is_guess)));
+            let value = value.guessed_if(failures.iter().any(Failure::is_guess));
+            let misses = failures.into_iter().filter_map(|failure| failure.near_miss);
+            return Ok(misses.fold(value, |value, miss| miss.noted_on(value)));
         }
         let failure =
             refusal(span, "no argument of `try` succeeds").guessed_if(failures.iter().any(Failure::is_guess));

@@ -7,6 +7,7 @@ use tfvalues_source::{Change, Step, Text, Unknown};
 use super::Parameter::{Any, Nullable, Str, Strings, StringsByKey};
 use super::{Call, Function, Marks, Returned, Stop, function};
 use crate::eval::perhaps_replaced;
+use crate::near_miss::NearMiss;
 use crate::value::Entries;
 use crate::{Kind, SequenceKind, Type, Value};
 
@@ -52,10 +53,11 @@ fn lookup(call: &Call<'_>) -> Returned {
         (Some(default), Some(element)) => Some(call.matched(2, default, element)?),
         (default, _) => default.cloned(),
     };
+    let misses = || NearMiss::of(call.value(0), call.value(1)).into_iter();
     let found = call
         .value(0)
         .get(key)
-        .or(default)
+        .or_else(|| default.map(|default| misses().fold(default, |default, miss| miss.noted_on(default))))
         .ok_or_else(|| call.malformed(1, "a default, or a key that is there"))?;
     Ok(found.tainted(call.value(0).own_taint()))
 }

@@ -1,6 +1,6 @@
 //! Functions that choose by whether a value is empty.
 
-use tfvalues_source::Mark;
+use tfvalues_source::{Change, Mark, Step};
 
 use crate::exec::Context;
 use crate::{Data, Param, Value};
@@ -16,7 +16,9 @@ functions! {
     not | empty(value: &Value) -> Value = negated(value);
     all(; values: &Value) -> Value = negated(&any_is(false, values));
     any(; values: &Value) -> Value = any_is(true, values);
-    default[context](fallback: &Value; given: &Value) -> Value = first_filled(context, given.iter().take(1), fallback);
+    default[context](fallback: &Value; given: &Value) -> Value =
+        given.first().and_then(|zero| in_place_of(zero, fallback))
+            .unwrap_or_else(|| first_filled(context, given.iter().take(1), fallback));
     coalesce[context](; values: &Value) -> Value = first_filled(context, values.iter(), &Value::NIL);
     ternary[context](if_true: &Value, if_false: &Value, condition: Condition) -> Value = {
         let truth = condition.0.truth();
@@ -42,6 +44,18 @@ fn any_is(wanted: bool, values: &[Value]) -> Value {
     let is_sure = matching().any(|value| value.truth().sure) || values.iter().all(|value| value.truth().sure);
     let marks: Vec<_> = values.iter().map(Value::whole_mark).collect();
     Value::new(Data::Bool(matching().next().is_some()), Mark { guess: !is_sure, ..Mark::merged(&marks) })
+}
+
+/// The fallback with the origin of a zero or `false` that the user gave, which `default` takes for nothing.
+fn in_place_of(zero: &Value, fallback: &Value) -> Option<Value> {
+    let is_number = |value: &Value| matches!(value.data, Data::Int(..) | Data::Float(_));
+    let are_alike = matches!((&zero.data, &fallback.data), (Data::Bool(_), Data::Bool(_)))
+        || (is_number(zero) && is_number(fallback));
+    let is_lost = are_alike && zero.truth().sure && !zero.truth().holds && fallback.truth().holds;
+    (is_lost && zero.mark.span().is_supplied()).then(|| {
+        let mark = zero.mark.through(Step::changed(Change::Defaulted, fallback.mark.span()));
+        Value::new(fallback.data.clone(), mark).flagged(&fallback.mark)
+    })
 }
 
 fn first_filled<'a>(

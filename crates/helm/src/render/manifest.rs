@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{DecodeError, Node, Value};
+use tfvalues_data::{DecodeError, Duplicate, Node, Value};
 use tfvalues_gotemplate::{Guess, Mode};
 use tfvalues_source::{KeyPath, Mark, Text, text};
 
@@ -31,6 +31,8 @@ pub struct Manifest {
     pub hooks: Vec<Hook>,
     /// The choices made without knowing while its file was rendered. With any, something may be missing.
     pub guesses: Arc<[Guess]>,
+    /// The keys that it writes twice. They are looked for only with [`Mode::StandIn`].
+    pub duplicates: Vec<Duplicate>,
     kind: String,
     node: OnceLock<Node>,
 }
@@ -82,8 +84,12 @@ impl Manifest {
         mode: Mode,
     ) -> Result<Option<Manifest>, RenderError> {
         let refuse = |error| bad_output(template, &text, error, !guesses.is_empty());
+        let mut duplicates = Vec::new();
         let root = match mode {
-            Mode::StandIn => yaml::decode(&text, Dialect::Kubernetes).map(|document| document.root),
+            Mode::StandIn => yaml::decode(&text, Dialect::Kubernetes).map(|document| {
+                duplicates = document.duplicates;
+                document.root
+            }),
             Mode::Real => yaml::decode_keys(&text, Dialect::Kubernetes, &["apiVersion", "kind", "metadata"]),
         };
         let root = root.and_then(|root| check_head(&root).map(|()| root)).map_err(refuse)?;
@@ -93,6 +99,7 @@ impl Manifest {
             text,
             hooks,
             guesses: guesses.clone(),
+            duplicates,
             kind,
             node: if mode == Mode::StandIn { root.into() } else { OnceLock::new() },
         }))

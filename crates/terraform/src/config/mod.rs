@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use tfvalues_source::{Diagnostic, FileKind, Sources, World};
+use tfvalues_source::{Diagnostic, FileId, FileKind, SourceFile, Sources, World};
 
 pub use dependencies::{Dependency, Link, Symbol, SymbolKind};
 pub use files::is_configuration_file;
@@ -119,6 +119,12 @@ impl Configuration {
     pub fn files(&self) -> BTreeSet<&Path> {
         let files = self.places.iter().flat_map(|place| &place.module.files);
         files.map(|file| &file.path).chain(&self.side_files).map(PathBuf::as_path).collect()
+    }
+
+    /// The files of the module that a file belongs to. A template belongs to none.
+    pub fn files_beside(&self, file: FileId) -> &[Arc<SourceFile>] {
+        let mut modules = self.places.iter().map(|place| &place.module.files[..]);
+        modules.find(|files| files.iter().any(|held| held.id == file)).unwrap_or_default()
     }
 
     /// The places that pass `test`, with all that lie on the way to them.

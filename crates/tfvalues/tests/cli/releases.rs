@@ -134,6 +134,18 @@ fn manifests_are_checked_like_a_charts_objects() {
 }
 
 #[test]
+fn a_kubectl_manifest_loses_its_later_documents() {
+    let manifest = |rest: &str| {
+        let first = "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n";
+        format!(
+            "resource \"kubectl_manifest\" \"a\" {{\n  yaml_body = <<EOT\n---\n{first}---\n{rest}EOT\n}}\n{PROVIDER}"
+        )
+    };
+    check_source(&manifest("kind: Namespace\n"), &[], &["main.tf:8 warning extra-document"]);
+    check_source(&manifest("# no more\n"), &[], &[]);
+}
+
+#[test]
 fn a_custom_resource_is_checked_against_the_definition_that_another_release_installs() {
     let definition = include_str!("../data/faults/charts/scaler/crds/scalingpolicies.yaml");
     let policy = "apiVersion: scaler.example.com/v1alpha1\nkind: ScalingPolicy\nmetadata: {name: a}\nspec: {maxReplicas: {{ .Values.most }} }\n";

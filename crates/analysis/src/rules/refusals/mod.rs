@@ -44,10 +44,16 @@ fn misspelt_arguments<'a>(release: &'a Release) -> impl Iterator<Item = Finding>
         .map(|attribute| &attribute.name)
         .chain(body.blocks.iter().map(|block| &block.kind));
     names.filter_map(|name| {
+        let refusal = |help: String| {
+            let message = format!("a release has no argument `{}`", name.as_str());
+            Finding::of_source(Diagnostic::new(&ARGUMENT_TYPE, message).at(name.span, "").help(help))
+        };
+        // Provider 1 had it, and provider 2's `helm_template` still does.
+        if name.as_str() == "set_string" && !release.arguments.is_template && release.major.is_some() {
+            return Some(refusal("write a `set` with the type \"string\"".into()));
+        }
         let meant = nearest(name.as_str(), CARRIERS)?;
-        let diagnostic =
-            Diagnostic::new(&ARGUMENT_TYPE, format!("a release has no argument `{}`", name.as_str()));
-        let finding = Finding::of_source(diagnostic.at(name.span, "").help(format!("write `{meant}`")));
+        let finding = refusal(format!("write `{meant}`"));
         Some(finding.perhaps(Remedy::Respell { written: name.to_text(), meant: meant.to_owned() }))
     })
 }

@@ -170,6 +170,7 @@ fn of_error(
     };
     let structure =
         intent::structure_in_set(applied).filter(|structure| suits(release, diagnosis, &path, structure));
+    let (uncut, help) = intent::uncut(applied, diagnosis.and_then(|it| it.baseline.default_at(&path)));
     let (diagnostic, label) = match (&structure, &error.kind) {
         (Some(structure), _) => (
             of_rule(&SET_STRUCTURE, text!["`", set.kind.argument(), "` cannot carry ", structure.describe()])
@@ -178,7 +179,7 @@ fn of_error(
         ),
         (None, ErrorKind::NoValue { .. }) if !applied.value.as_str().starts_with('{') => (
             of_rule(&SET_VALUE_SPLIT, text!["Helm cuts the value of `", &set.name, "` at a comma"])
-                .help(intent::ESCAPE_COMMAS),
+                .help(help),
             "what follows the comma is read as another key",
         ),
         (None, _) => (
@@ -188,9 +189,7 @@ fn of_error(
         ),
     };
     let is_structure = structure.is_some();
-    let meant = structure.unwrap_or_else(|| {
-        if set.kind == SetKind::List { set.given.clone() } else { Node::string(&applied.value) }
-    });
+    let meant = structure.unwrap_or(uncut);
     let (finding, remedy) = (
         about(intent::at_set(release, set, diagnostic, label), &set.given.mark),
         Remedy::Value { path, meant },

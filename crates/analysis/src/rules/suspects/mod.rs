@@ -3,20 +3,26 @@
 //! A suspect is no finding yet. It becomes the cause of a failure if what was meant ends that failure, a
 //! warning if what was meant gives other objects, and nothing if it makes no difference.
 
-mod nulls;
+mod before_encoding;
+mod empties;
+mod fallbacks;
+mod interpolations;
 mod overrides;
+mod printed;
 mod retyped;
 mod set_names;
 mod sets;
 mod unread;
+mod unrendered;
 mod yaml_text;
 
 use tfvalues_data::Node;
 use tfvalues_source::{KeyPath, Rule, Severity};
 
+pub(super) use self::interpolations::{splices, unindented_fragments, with_quoted};
 pub(super) use self::retyped::written_as;
 pub(super) use self::unread::UNREAD_KEY;
-pub(super) use self::yaml_text::{splices, unindented_fragments, with_quoted};
+pub(crate) use self::yaml_text::EXTRA_DOCUMENT;
 use super::diagnosis::Diagnosis;
 use super::effect::Effect;
 use crate::finding::{Finding, Remedy};
@@ -27,7 +33,12 @@ pub(super) static RULES: &[&[&Rule]] = &[
     sets::RULES,
     set_names::RULES,
     retyped::RULES,
-    nulls::RULES,
+    interpolations::RULES,
+    empties::RULES,
+    before_encoding::RULES,
+    fallbacks::RULES,
+    unrendered::RULES,
+    printed::RULES,
     overrides::RULES,
     unread::RULES,
 ];
@@ -54,6 +65,12 @@ pub(super) enum Harm {
     Spelling,
     /// If more than the value's own type differs in the objects.
     Meaning,
+    /// If the chart takes another branch for what was meant.
+    Branch,
+    /// If a field holds just this value, quotes and all. In a longer text, they may be that text's own.
+    Quotes,
+    /// If a field is left blank, and would hold just this value.
+    Blank,
 }
 
 impl Suspect {
@@ -84,6 +101,9 @@ impl Harm {
             }
             Harm::Meaning if telling().all(Effect::is_only_of_type) => Some(Severity::Note),
             Harm::Meaning => Some(Severity::Warning),
+            Harm::Branch => telling().any(Effect::is_of_branch).then_some(Severity::Warning),
+            Harm::Blank => telling().any(Effect::is_left_blank).then_some(Severity::Warning),
+            Harm::Quotes => telling().any(Effect::has_stray_quotes).then_some(Severity::Warning),
         }
     }
 }
@@ -93,12 +113,16 @@ pub(super) fn all(release: &Release, diagnosis: Option<&Diagnosis>) -> Vec<Suspe
     let mut suspects = Vec::new();
     let outcome = diagnosis.map(|diagnosis| diagnosis.baseline);
     yaml_text::find(release, &mut suspects);
-    sets::find(release, &mut suspects);
+    sets::find(release, outcome, &mut suspects);
     set_names::find(release, outcome, &mut suspects);
     retyped::find(release, outcome, &mut suspects);
     overrides::find(release, &mut suspects);
+    before_encoding::find(release, &mut suspects);
+    fallbacks::find(release, &mut suspects);
+    unrendered::find(release, outcome, &mut suspects);
     if let Some(Diagnosis { bench, baseline, .. }) = diagnosis {
-        nulls::find(release, baseline, &mut suspects);
+        empties::find(release, baseline, &mut suspects);
+        printed::find(release, baseline, &mut suspects);
         unread::find(release, bench, baseline, &mut suspects);
     }
     suspects

@@ -1,6 +1,7 @@
 //! Values that another value replaces.
 
 use tfvalues_data::{Node, Value};
+use tfvalues_hcl::ExprKind;
 use tfvalues_helm::Overridden;
 use tfvalues_source::{Change, Diagnostic, KeyPath, Rule, Severity, Span, Text, rule, text};
 
@@ -37,10 +38,9 @@ rule! {
 }
 
 pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
-    let sets = release.values.sets.iter().enumerate().filter(|_| release.major == Some(Major::V2));
-    suspects.extend(
-        sets.filter_map(|(turn, applied)| out_of_order(release, &release.values.sets[..turn], applied)),
-    );
+    let sets = release.values.sets.iter().enumerate();
+    suspects
+        .extend(sets.filter_map(|(turn, winner)| set_twice(release, &release.values.sets[..turn], winner)));
     suspects
         .extend(release.values.overridden.iter().filter_map(|overridden| replaced_list(release, overridden)));
     release.values.tree.walk(&mut |path, node| {
@@ -57,7 +57,7 @@ pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
     });
 }
 
-fn out_of_order(release: &Release, before: &[AppliedSet], winner: &AppliedSet) -> Option<Suspect> {
+fn set_twice(release: &Release, before: &[AppliedSet], winner: &AppliedSet) -> Option<Suspect> {
     let path = winner.path.as_ref()?;
     let loser =
         before.iter().rfind(|other| other.set.kind == winner.set.kind && other.path == winner.path)?;
@@ -65,6 +65,39 @@ fn out_of_order(release: &Release, before: &[AppliedSet], winner: &AppliedSet) -
     if !std::ptr::eq(release.set_at(path)?, winner) || loser.value.has_holes() || winner.value.has_holes() {
         return None;
     }
+    match release.major? {
+        Major::V2 => Some(out_of_order(release, path, loser, winner, lost)),
+        Major::V3 => listed_twice(release, path, loser, winner, lost),
+    }
+}
+
+/// Sets that are joined from several lists override each other on purpose, and those of one list do not.
+fn listed_twice(
+    release: &Release,
+    path: &KeyPath,
+    loser: &AppliedSet,
+    winner: &AppliedSet,
+    lost: &Overridden,
+) -> Option<Suspect> {
+    let list = &release.block.body.attribute(winner.set.kind.argument())?.value;
+    let ExprKind::Tuple(items) = &list.kind else { return None };
+    let is_listed = |applied: &AppliedSet| items.iter().any(|item| item.span == applied.set.span);
+    let message = text![quote::path(&release.values.tree, path), " is set twice"];
+    let diagnostic = Diagnostic::new(&DUPLICATE_KEY, message)
+        .at(release.set_value_span(&winner.set), "this replaces the earlier one")
+        .related(release.set_value_span(&loser.set), "this is lost")
+        .help("remove one of the two, or number them if they are items of a list");
+    let finding = Finding::new(diagnostic, &winner.set.given.mark).giving(path, lost.loser.clone());
+    (is_listed(loser) && is_listed(winner)).then(|| Suspect::new(finding, path, Harm::Likely))
+}
+
+fn out_of_order(
+    release: &Release,
+    path: &KeyPath,
+    loser: &AppliedSet,
+    winner: &AppliedSet,
+    lost: &Overridden,
+) -> Suspect {
     let (values, is_by_luck) = (&release.values.tree, loser.set.position < winner.set.position);
     let outcome = if is_by_luck {
         " is set twice, and the later block wins only by chance"
@@ -81,7 +114,7 @@ fn out_of_order(release: &Release, before: &[AppliedSet], winner: &AppliedSet) -
         blame::also(release.sources, diagnostic, loser.set.given.mark.origin.blame(), "the losing value");
     let remedy = (!is_by_luck).then(|| Remedy::Value { path: path.clone(), meant: lost.loser.clone() });
     let finding = Finding::new(diagnostic, &loser.set.given.mark).perhaps(remedy);
-    Some(Suspect::new(finding, path, if is_by_luck { Harm::Certain } else { Harm::Likely }))
+    Suspect::new(finding, path, if is_by_luck { Harm::Certain } else { Harm::Likely })
 }
 
 fn replaced_list(release: &Release, overridden: &Overridden) -> Option<Suspect> {

@@ -32,8 +32,8 @@ rule! {
 
     /// A boolean or number arrives as a string, and the chart treats it differently.
     ///
-    /// To a template the string `"false"` is true. Terraform makes such strings without a word when the two
-    /// results of a conditional, or the members of a `map(any)` or `map(string)`, must have one type.
+    /// To a template the strings `"false"`, `"no"` and `"0"` are true. Terraform makes strings without a word
+    /// when the two results of a conditional, or the members of a `map(any)` or `map(string)`, must have one type.
     ///
     /// ```hcl
     /// debug = var.on ? { enabled = true, port = "6060" } : { enabled = false, port = null }
@@ -43,6 +43,9 @@ rule! {
 
 /// From here on, Go prints a float with an exponent.
 const EXPONENT_FROM: f64 = 1e6;
+
+/// Below this, a float holds every whole number.
+const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 const KEEP_TYPES_APART: &str = "let each member keep its type: the same attributes in both results of a \
     conditional, or `object` for `map(any)`";
@@ -71,13 +74,21 @@ fn respelt(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node
     let written = written_as(&node.mark)?;
     let printed = string_of(node).filter(|printed| printed.pieces().count() == 1)?;
     let is_typed_by_chart = default.is_some_and(|default| default.as_text().is_none());
-    if is_typed_by_chart || printed.known()?.eq_ignore_ascii_case(written.known()?) {
+    let given = release.set_at(path).map(|applied| &applied.set.given.value);
+    let set_help = match given {
+        Some(Value::String(_)) => Some("give this `set` the type \"string\""),
+        Some(Value::List(_)) => Some("pass the list through `values`"),
+        _ => None,
+    };
+    // In YAML, `True` is a fine way to write a boolean.
+    let is_same =
+        printed == written || (set_help.is_none() && printed.known()?.eq_ignore_ascii_case(written.known()?));
+    if is_typed_by_chart || is_same {
         return None;
     }
     let values = &release.values.tree;
     let message = text![quote::path(values, path), " arrives as `", &printed, "`, not `", &written, "`"];
-    let is_set = release.set_at(path).is_some_and(|applied| applied.set.given.as_text().is_some());
-    let help = if is_set { "give this `set` the type \"string\"" } else { "put it in quotes" };
+    let help = set_help.unwrap_or("put it in quotes");
     let read_as =
         if node.as_bool().is_some() { "this is read as a boolean" } else { "this is read as a number" };
     let diagnostic = release.at_value(Diagnostic::new(&RETYPED_SCALAR, message).help(help), path, read_as);
@@ -112,9 +123,14 @@ fn exponent(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
     let message = text![quote::path(&release.values.tree, path), " is printed as `", printed, "`"];
     let diagnostic = Diagnostic::new(&NUMBER_EXPONENT, message).help("pass it as a string");
     let diagnostic = release.at_value(diagnostic, path, "to Helm, every number from `values` is a float");
+    let finding = Finding::new(diagnostic, &node.mark);
     let meant = Node::string(Text::new(number.to_string(), node.mark.clone()));
-    let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
-    let as_integer = Node::new(Value::Number(Number::Int(number.to_i64()?)), node.mark.clone());
+    // The float has lost some of the digits that were written, so no fix could spell them.
+    let Some(integer) = number.to_i64().filter(|_| float.abs() < EXACT_BELOW) else {
+        return Some(Suspect::new(finding.giving(path, meant), path, Harm::Spelling));
+    };
+    let finding = finding.perhaps(Remedy::Value { path: path.clone(), meant });
+    let as_integer = Node::new(Value::Number(Number::Int(integer)), node.mark.clone());
     let experiment = Some(Remedy::Value { path: path.clone(), meant: as_integer });
     Some(Suspect { experiment, ..Suspect::new(finding, path, Harm::Possible) })
 }
@@ -127,10 +143,12 @@ fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&
         _ => None,
     });
     let wants_bool = default.is_some_and(|default| default.as_bool().is_some());
-    let value = match (text.parse(), text.parse()) {
+    let reads_as_false = ["false", "no", "off", "0"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    let (value, harm) = match (text.parse(), text.parse()) {
         _ if default.is_some_and(|default| default.as_text().is_some()) => return None,
-        (Ok(bool), _) if wants_bool || change.is_some() => Value::Bool(bool),
-        (_, Ok(float)) if change.is_some() => Value::Number(Number::Float(float)),
+        (Ok(bool), _) if wants_bool || change.is_some() => (Value::Bool(bool), Harm::Meaning),
+        _ if wants_bool && reads_as_false => (Value::Bool(false), Harm::Branch),
+        (_, Ok(float)) if change.is_some() => (Value::Number(Number::Float(float)), Harm::Meaning),
         _ => return None,
     };
     let meant = Node::new(value, node.mark.clone());
@@ -143,5 +161,5 @@ fn stringified(release: &Release, path: &KeyPath, node: &Node, default: Option<&
     }
     let diagnostic = release.at_value(diagnostic, path, text!["this was meant as ", meant.describe()]);
     let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
-    Some(Suspect::new(finding, path, Harm::Meaning))
+    Some(Suspect::new(finding, path, harm))
 }

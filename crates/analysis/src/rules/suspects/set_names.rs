@@ -8,15 +8,16 @@ use crate::finding::{Finding, Remedy};
 use crate::provider::AppliedSet;
 use crate::release::Release;
 use crate::trial::Outcome;
-use crate::{quote, tree};
+use crate::{blame, quote, tree};
 
-pub(super) static RULES: &[&Rule] = &[&SET_REPLACES_LIST, &SET_INDEX_GAP, &SET_NAME_QUOTES];
+pub(super) static RULES: &[&Rule] = &[&SET_REPLACES_LIST, &SET_INDEX_GAP, &SET_NAME_QUOTES, &SET_NAME_DOT];
 
 rule! {
     /// A `set` with an index replaces the chart's whole default list.
     ///
     /// `hosts[0].host` edits the lists that `values` gives, but the chart's defaults come in later. The other
-    /// items, and this item's other fields, are gone unless they are given too.
+    /// items, and this item's other fields, are gone unless they are given too. Nor does an index add to a
+    /// list that `values` gives: it replaces the item that is there.
     SET_REPLACES_LIST = Warning("set-replaces-list");
 
     /// The indexes of some sets leave a gap, which Helm fills with null.
@@ -30,6 +31,11 @@ rule! {
     /// name = "podAnnotations.example\\.com/team"
     /// ```
     SET_NAME_QUOTES = Warning("set-name-quotes");
+
+    /// The name of a `set` starts or ends with a dot, and Helm drops it without a word.
+    ///
+    /// Templates say `.Values.image.tag`, and a `set` says `image.tag`.
+    SET_NAME_DOT = Warning("set-name-dot");
 }
 
 pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
@@ -42,7 +48,8 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
             let replaced = outcome.and_then(|outcome| replaced_list(release, applied, &list, outcome));
             suspects.extend(replaced.into_iter().chain(gap(release, applied, &list)));
         }
-        suspects.extend(quoted(applied, path));
+        suspects.extend(quoted(applied, path).or_else(|| empty_key(release, applied, path)));
+        suspects.extend(replaced_item(release, applied, path));
     }
 }
 
@@ -83,6 +90,40 @@ fn replaced_list(
     .help("give the other fields too, or the whole list through `values`");
     let finding = at_name(applied, diagnostic, "the list starts empty here");
     Some(Suspect::new(finding.perhaps(Remedy::Value { path: list.clone(), meant }), list, Harm::Possible))
+}
+
+/// A set that was meant to add an item, and takes the place of one that `values` gave.
+fn replaced_item(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let item = path.parent().filter(|item| item.last_key().is_none() && !item.is_root())?;
+    let lost = applied.report.overridden.first().filter(|_| path.last_key() == Some("name"))?;
+    let (values, is_of_set) =
+        (&release.values.tree, |set: &AppliedSet| set.set.given.mark.span() == lost.loser.mark.span());
+    if quote::same(&lost.loser, values.at(path)?)
+        || tree::is_empty(&lost.loser)
+        || release.values.sets.iter().any(is_of_set)
+    {
+        return None;
+    }
+    let message =
+        text!["this replaces ", quote::path(values, &item), ", which is ", quote::value(&lost.loser)];
+    let count = values.at(&item.parent()?)?.as_list()?.len();
+    let diagnostic = Diagnostic::new(&SET_REPLACES_LIST, message)
+        .help(format!("to add an item, give it the index {count}"));
+    let mut finding = at_name(applied, diagnostic, "`values` has an item at this index");
+    finding.diagnostic =
+        blame::also(release.sources, finding.diagnostic, lost.loser.mark.origin.blame(), "this is lost");
+    Some(Suspect::new(finding.giving(path, lost.loser.clone()), path, Harm::Likely))
+}
+
+fn empty_key(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let name = &applied.set.name;
+    path.0.iter().find(|segment| segment.as_key() == Some("") && release.values.tree.at(path).is_none())?;
+    let meant = name.select(|name| name.trim_start_matches(".Values.").trim_matches('.'));
+    let diagnostic =
+        Diagnostic::new(&SET_NAME_DOT, text!["Helm drops `", name, "`, since a key in it is empty"])
+            .help(text!["write `", &meant, "`"]);
+    let remedy = Remedy::Respell { written: name.clone(), meant: meant.as_str().to_owned() };
+    Some(Suspect::new(at_name(applied, diagnostic, "this sets nothing").perhaps(remedy), path, Harm::Certain))
 }
 
 fn gap(release: &Release, applied: &AppliedSet, list: &KeyPath) -> Option<Suspect> {

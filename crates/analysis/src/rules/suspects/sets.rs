@@ -8,9 +8,10 @@ use crate::finding::{Finding, Remedy};
 use crate::provider::{AppliedSet, Major, SetKind};
 use crate::release::Release;
 use crate::rules::intent::{self, SET_STRUCTURE, SET_VALUE_SPLIT};
+use crate::trial::Outcome;
 use crate::{quote, tree};
 
-pub(super) static RULES: &[&Rule] = &[&SET_BACKSLASH, &SET_EMPTY, &SET_LITERAL];
+pub(super) static RULES: &[&Rule] = &[&SET_BACKSLASH, &SET_EMPTY, &SET_LITERAL, &SET_VALUE_QUOTES];
 
 rule! {
     /// Helm drops a backslash from the value of a `set`.
@@ -27,7 +28,7 @@ rule! {
     ///
     /// In provider 3, `value = null` becomes `""` and overrides the chart's default; the string `"null"` is
     /// what deletes it. An empty `set_list`, and the value `"{}"`, become a list with one empty string.
-    /// Provider 2 drops the empty strings of a `set_list`.
+    /// Provider 2 drops the empty strings of a `set_list`. To pass the word "null", give the type `"string"`.
     SET_EMPTY = Warning("set-empty");
 
     /// The value of a `set` with the type `"literal"` is read as YAML, and loses something.
@@ -35,23 +36,31 @@ rule! {
     /// It is not Helm's `--set-literal`: the provider parses `name: value`, so ` #` starts a comment. Pass such
     /// a value through `values`.
     SET_LITERAL = Warning("set-literal");
+
+    /// Quotes in the value of a `set` become part of it.
+    ///
+    /// No shell or YAML parser takes them off, whether they are written out or come from `jsonencode` of a
+    /// string. To keep a value a string, give its `set` the type `"string"`.
+    SET_VALUE_QUOTES = Warning("set-value-quotes");
 }
 
-pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
+pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut Vec<Suspect>) {
     for applied in release.values.sets.iter().filter(|applied| !applied.is_refused()) {
         let Some(path) = &applied.path else { continue };
         let is_final = release.values.sets.iter().rfind(|other| other.path == applied.path);
         if !is_final.is_some_and(|last| std::ptr::eq(last, applied)) {
             continue;
         }
-        match misread_json(release, applied, path).filter(|_| applied.value.as_str() != "{}") {
-            Some(readings) => suspects.extend(readings),
-            None => suspects.extend(
-                [emptied, split, lost_backslash, reparsed, lost_item]
-                    .iter()
-                    .find_map(|rule| rule(release, applied, path)),
-            ),
+        if let Some(readings) =
+            misread_json(release, applied, path).filter(|_| applied.value.as_str() != "{}")
+        {
+            suspects.extend(readings);
+            continue;
         }
+        let default = outcome.and_then(|outcome| outcome.default_at(path));
+        let others = [emptied, lost_backslash, reparsed, lost_item, quoted, nulled];
+        let other = || others.iter().find_map(|rule| rule(release, applied, path));
+        suspects.extend(split(release, applied, path, default).or_else(other));
     }
 }
 
@@ -106,28 +115,24 @@ fn misread_json(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Opti
     ])
 }
 
-fn split(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+fn split(release: &Release, applied: &AppliedSet, path: &KeyPath, default: Option<&Node>) -> Option<Suspect> {
     let values = &release.values.tree;
-    let (meant, consequence) = if applied.set.kind == SetKind::List {
+    let consequence = if applied.set.kind == SetKind::List {
         let given = applied.set.given.as_list()?;
         given.iter().filter_map(Node::as_text).find(|item| intent::has_bare_comma(item.as_str()))?;
-        (
-            applied.set.given.clone(),
-            text![quote::path(values, path), " arrives as ", quote::value(values.at(path)?)],
-        )
+        text![quote::path(values, path), " arrives as ", quote::value(values.at(path)?)]
     } else {
         applied.report.commas.iter().find(|comma| **comma >= applied.value_start())?;
         let strays = applied.report.assignments.get(1).map(|stray| applied.line().slice(stray.name.clone()));
-        let lost =
-            strays.map_or("the comma is dropped".into(), |name| text!["the rest sets the key `", name, "`"]);
-        (Node::string(&applied.value), lost)
+        strays.map_or("the comma is dropped".into(), |name| text!["the rest sets the key `", name, "`"])
     };
+    let (meant, help) = intent::uncut(applied, default);
     let diagnostic = Diagnostic::new(
         &SET_VALUE_SPLIT,
         text!["Helm cuts the value of ", quote::path(values, path), " at a comma"],
     )
     .note(consequence)
-    .help(intent::ESCAPE_COMMAS)
+    .help(help)
     .at_most(Severity::Warning);
     let strays = applied.report.assignments.iter().skip(1);
     let without_strays = strays.fold(values.clone(), |values, stray| tree::without(&values, &stray.path));
@@ -169,6 +174,28 @@ fn reparsed(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<S
     let remedy = Remedy::Value { path: path.clone(), meant: Node::string(&applied.value) };
     (!arrives.as_str().is_some_and(|kept| kept.contains('#')))
         .then(|| Suspect::new(finding.perhaps(remedy), path, Harm::Certain))
+}
+
+fn quoted(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let values = &release.values.tree;
+    let meant = Node::string(intent::unquoted(values.at(path)?.as_text()?)?);
+    let diagnostic =
+        Diagnostic::new(&SET_VALUE_QUOTES, text![quote::path(values, path), " arrives with its quotes"])
+            .help("leave them out, and give this `set` the type \"string\"");
+    let finding = at_set(release, applied, diagnostic, "the quotes in this are part of the value");
+    Some(Suspect::new(finding.perhaps(Remedy::Value { path: path.clone(), meant }), path, Harm::Quotes))
+}
+
+/// The word "null" deletes a default. Where there is none to delete, it may be meant as a word.
+fn nulled(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
+    let values = &release.values.tree;
+    values.at(path).filter(|node| node.is_null() && applied.report.overridden.is_empty())?;
+    let diagnostic =
+        Diagnostic::new(&SET_EMPTY, text![quote::path(values, path), " arrives as null, not as a word"])
+            .help("give this `set` the type \"string\"");
+    let remedy = Remedy::Value { path: path.clone(), meant: Node::string(&applied.value) };
+    let finding = at_set(release, applied, diagnostic, "`set` reads this as null").perhaps(remedy);
+    Some(Suspect::new(finding, path, Harm::Blank))
 }
 
 /// Provider 2 drops the empty strings of a `set_list`, and both read the item "null" as null.

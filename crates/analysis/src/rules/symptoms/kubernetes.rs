@@ -49,7 +49,7 @@ rule! {
     ///
     /// It was removed from Kubernetes, or is not there yet. Switch off the value that asks for the object, or
     /// use a newer chart. Pass `--kube-version` if the cluster is older than those that are checked by default.
-    UNSERVED_API = Error("unserved-api");
+    pub(crate) UNSERVED_API = Error("unserved-api");
 }
 
 /// Such as `Deployment/web`.

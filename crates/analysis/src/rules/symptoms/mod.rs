@@ -8,7 +8,7 @@ use tfvalues_source::{Diagnostic, KeyPath, Label, Mark, Rule, Severity, Text};
 pub(super) use self::chart::RULES as CHART_RULES;
 pub(crate) use self::chart::of_chart;
 pub(super) use self::kubernetes::RULES as KUBERNETES_RULES;
-pub(crate) use self::kubernetes::{name_of, of_manifest, of_object};
+pub(crate) use self::kubernetes::{UNSERVED_API, name_of, of_manifest, of_object};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Symptom {

@@ -1,0 +1,3 @@
+config:
+  CMD: echo ${HOME}
+  FMT: "{{ .Labels.name }}"

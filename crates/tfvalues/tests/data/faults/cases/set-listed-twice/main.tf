@@ -1,0 +1,23 @@
+terraform {
+  required_providers {
+    helm = {
+      source  = "hashicorp/helm"
+      version = "3.1.2"
+    }
+  }
+}
+
+provider "helm" {}
+
+resource "helm_release" "app" {
+  name             = "app"
+  namespace        = "set-listed-twice"
+  create_namespace = true
+  chart            = "${path.module}/../../charts/webapp"
+  wait             = false
+
+  set = [
+    { name = "extraArgs[0]", value = "--a" },
+    { name = "extraArgs[0]", value = "--b" },
+  ]
+}
