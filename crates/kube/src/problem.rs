@@ -46,7 +46,7 @@ pub enum Outcome {
     Dropped,
     /// The object applies, and the value does not mean what it seems to.
     Misread,
-    /// Most clusters refuse it, and on the others it cannot be expected to work.
+    /// A cluster refuses it, or else cannot be expected to act on it.
     Likely,
     /// The cluster is newer than those we know, and may well accept it.
     Possible,

@@ -22,7 +22,7 @@ const ENV_FIELDS: &[&str] = &[
     "status.podIPs",
 ];
 
-pub(super) fn check(container: &Field<'_>, pod: &Field<'_>, volumes: &Volumes<'_>) {
+pub(super) fn check<'a>(container: &Field<'a>, pod: &Field<'a>, volumes: &Volumes<'_>) {
     container.get("name").required().is(&DNS_LABEL);
     container.get("image").required();
     container.get("imagePullPolicy").listed();
@@ -32,7 +32,7 @@ pub(super) fn check(container: &Field<'_>, pod: &Field<'_>, volumes: &Volumes<'_
     container.get("envFrom").each(variable_source);
     volumes.check_mounts(container);
     resources::check(&container.get("resources"));
-    security::of_container(container);
+    security::of_container(container, pod);
     container.get("livenessProbe").if_set(fatal_probe);
     container.get("readinessProbe").if_set(readiness_probe);
     container.get("startupProbe").if_set(fatal_probe);

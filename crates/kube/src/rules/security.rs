@@ -3,6 +3,7 @@
 use tfvalues_source::text;
 
 use super::pod;
+use crate::Outcome;
 use crate::field::Field;
 use crate::formats::{Format, RELATIVE_PATH, SYSCTL_NAME};
 
@@ -38,9 +39,25 @@ pub(super) fn of_pod(pod: &Field<'_>) {
     });
 }
 
-pub(super) fn of_container(container: &Field<'_>) {
+pub(super) fn of_container<'a>(container: &Field<'a>, pod: &Field<'a>) {
     let context = container.get("securityContext");
     shared(&context);
+    root_user(&context, &pod.get("securityContext"));
+    privileges(&context);
+}
+
+/// The server accepts a container that must not run as root and does. The kubelet never starts it.
+fn root_user<'a>(own: &Field<'a>, pods: &Field<'a>) {
+    let in_force = |key| if own.get(key).is_unset() { pods.get(key) } else { own.get(key) };
+    let (user, non_root) = (in_force("runAsUser"), in_force("runAsNonRoot"));
+    if user.int() == Some(0) && non_root.is_true() {
+        user.conflict(&non_root, "is 0, which is root, while `runAsNonRoot` is true")
+            .detail("the pod is created, but the container never starts")
+            .report(Outcome::Likely);
+    }
+}
+
+fn privileges(context: &Field<'_>) {
     let (escalation, privileged) = (context.get("allowPrivilegeEscalation"), context.get("privileged"));
     if escalation.bool() != Some(false) {
         return;

@@ -209,6 +209,21 @@ fn a_quota_and_an_autoscaler_count_bytes_too() {
 }
 
 #[test]
+fn root_is_forbidden_by_the_settings_in_force() {
+    for (own, pods, is_forbidden) in [
+        ("runAsUser: 0, runAsNonRoot: true", "", true),
+        ("runAsUser: 0", "runAsNonRoot: true", true),
+        ("runAsNonRoot: true", "runAsUser: 0", true),
+        ("runAsUser: 0, runAsNonRoot: false", "runAsNonRoot: true", false),
+        ("runAsUser: 1", "runAsUser: 0, runAsNonRoot: true", false),
+    ] {
+        let manifest = pod(&format!("securityContext: {{{own}}}"), &format!("securityContext: {{{pods}}}"));
+        let outcome = validated(manifest, Target::Any).problems.first().map(|problem| problem.outcome);
+        assert_eq!(outcome, is_forbidden.then_some(Outcome::Likely), "{own}; {pods}");
+    }
+}
+
+#[test]
 fn a_fraction_is_quoted() {
     let problem = only_problem(pod("", "priority: 2.5"));
     assert_eq!(problem.message.as_str(), "`priority` must be a whole number, but is 2.5");
