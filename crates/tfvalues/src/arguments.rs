@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser};
 
 use crate::commands::Command;
+use crate::flags::VAR_PIECE;
 
 /// Flags that Terraform writes with one dash.
 const TERRAFORM_FLAGS: &[&str] =
@@ -39,7 +40,7 @@ pub struct Arguments {
 impl Arguments {
     /// The arguments of this process. On a mistake, or a call for help, it prints and exits.
     pub fn read() -> Arguments {
-        Arguments::parse_from(respell(std::env::args_os()))
+        Arguments::parse_from(with_pieces_flagged(respell(std::env::args_os()).collect()))
     }
 
     pub fn color_choice(&self) -> anstream::ColorChoice {
@@ -65,6 +66,21 @@ fn respell(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = Os
             argument
         }
     })
+}
+
+/// Flags the further arguments that a shell made of one `--var`, which would otherwise be taken for paths.
+fn with_pieces_flagged(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let texts: Vec<String> = arguments.iter().map(|it| it.to_string_lossy().into_owned()).collect();
+    let ours: Vec<&str> = texts.iter().map(String::as_str).take_while(|text| *text != "--").collect();
+    for at in 1..ours.len() {
+        let assignment =
+            if ours[at - 1] == "--var" { Some(ours[at]) } else { ours[at].strip_prefix("--var=") };
+        let pieces = assignment.map_or(0, |first| tfvalues_vars::further_pieces(first, &ours[at + 1..]));
+        for piece in at + 1..=at + pieces {
+            arguments[piece] = format!("--{VAR_PIECE}={}", ours[piece]).into();
+        }
+    }
+    arguments
 }
 
 #[cfg(test)]

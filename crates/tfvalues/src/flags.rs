@@ -1,5 +1,6 @@
 //! Groups of flags that several commands share.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use tfvalues_vars::Argument;
 use crate::context::Context;
 use crate::error::Error;
 
+/// The hidden flag of each further argument that a shell made of the `--var` before it.
+pub const VAR_PIECE: &str = "var-piece";
 const MAX_STATE_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -26,6 +29,7 @@ pub struct InputFlags(pub Vec<Argument>);
 impl Args for InputFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
         let flag = |name| Arg::new(name).long(name).action(ArgAction::Append).help_heading("Inputs");
+        let command = command.arg(flag(VAR_PIECE).hide(true));
         command.arg(flag("var").value_name("NAME=VALUE").help("Set an input variable")).arg(
             flag("var-file")
                 .value_name("FILE")
@@ -44,9 +48,17 @@ impl FromArgMatches for InputFlags {
         let positions = |name| matches.indices_of(name).into_iter().flatten();
         let vars = matches.get_many("var").into_iter().flatten().cloned().map(Argument::Var);
         let files = matches.get_many("var-file").into_iter().flatten().cloned().map(Argument::VarFile);
-        let mut inputs: Vec<_> = positions("var").zip(vars).chain(positions("var-file").zip(files)).collect();
-        inputs.sort_by_key(|(position, _)| *position);
-        Ok(InputFlags(inputs.into_iter().map(|(_, input)| input).collect()))
+        let mut inputs: BTreeMap<_, _> =
+            positions("var").zip(vars).chain(positions("var-file").zip(files)).collect();
+        let pieces = matches.get_many::<String>(VAR_PIECE).into_iter().flatten();
+        for (position, piece) in positions(VAR_PIECE).zip(pieces) {
+            inputs
+                .range_mut(..position)
+                .next_back()
+                .into_iter()
+                .for_each(|(_, input)| input.add_piece(piece));
+        }
+        Ok(InputFlags(inputs.into_values().collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -13,8 +13,21 @@ use tfvalues_source::{SourceFile, Span, Text};
 pub enum Argument {
     /// `NAME=VALUE`, as given.
     Var(String),
+    /// The arguments that a shell made of one `NAME=VALUE`.
+    Split(Vec<String>),
     /// Looked for from the module's folder, as Terraform does, and then from the working directory.
     VarFile(PathBuf),
+}
+
+impl Argument {
+    /// Adds one of a `-var`'s [`further_pieces`](crate::further_pieces).
+    pub fn add_piece(&mut self, piece: &str) {
+        match self {
+            Argument::Var(first) => *self = Argument::Split(vec![first.clone(), piece.to_owned()]),
+            Argument::Split(pieces) => pieces.push(piece.to_owned()),
+            Argument::VarFile(_) => {}
+        }
+    }
 }
 
 /// What a run is given besides the environment and the files that are loaded by their names.

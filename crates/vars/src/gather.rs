@@ -9,7 +9,7 @@ use tfvalues_terraform::Configuration;
 
 use crate::assignment::{Argument, Assignment, Channel, Content, Given, Source};
 use crate::rules::{INVALID_INPUT, VAR_FILE_NOT_LOADED};
-use crate::{advice, cli_args, examine, names, var_file};
+use crate::{advice, cli_args, examine, names, split, var_file};
 
 pub(crate) const PREFIX: &str = "TF_VAR_";
 
@@ -131,6 +131,7 @@ impl Gathered {
     fn argument(&mut self, root: Root<'_>, argument: &Argument, label: &str) {
         match argument {
             Argument::Var(written) => self.var(root, written, label),
+            Argument::Split(pieces) => self.split_var(root, pieces, label),
             Argument::VarFile(path) => {
                 let beside = normalize(&root.configuration.directory().join(path));
                 let is_elsewhere = root.world.kind(&beside).is_none() && root.world.kind(path).is_some();
@@ -140,14 +141,14 @@ impl Gathered {
     }
 
     fn var(&mut self, root: Root<'_>, written: &str, label: &str) {
-        let name = written.split_once('=').map_or("", |(name, _)| name);
-        let assignment =
-            textual(root, format!("{label} {name}").trim_end(), written, 0, Channel::Argument, label);
-        let (names, fault) = match assignment {
-            Some(assignment) if !name.ends_with(' ') => return self.assignments.push(assignment),
-            Some(assignment) => {
-                (Some(vec![name.trim().to_owned()]), names::space_before_equals(root, &assignment))
+        let (names, fault) = match of_argument(root, written, label) {
+            Some(assignment) if !assignment.name.as_str().ends_with(' ') => {
+                return self.assignments.push(assignment);
             }
+            Some(assignment) => (
+                Some(vec![assignment.name.as_str().trim().to_owned()]),
+                names::space_before_equals(root, &assignment),
+            ),
             None => {
                 // The text may be a secret that the shell cut off from its name.
                 let fault = Diagnostic::new(&INVALID_INPUT, format!("a `{label}` has no `=`"));
@@ -156,6 +157,17 @@ impl Gathered {
         };
         let outranks = self.assignments.len();
         self.skipped.push(Skipped { outranks, names, is_automatic: false, diagnostics: vec![fault] });
+    }
+
+    /// Terraform stops at the second piece, so the finding is not one of those that it goes on after.
+    fn split_var(&mut self, root: Root<'_>, pieces: &[String], label: &str) {
+        let Some(assignment) = of_argument(root, &split::rejoined(pieces), label) else { return };
+        let message = format!("the shell split this `{label}` into {} arguments", pieces.len());
+        let finding = Diagnostic::new(&INVALID_INPUT, message)
+            .at(assignment.source.span, "without quotes around it, a space or `{a,b}` splits this");
+        self.diagnostics.push(names::misgiven(root, finding, &assignment));
+        let (outranks, names) = (self.assignments.len(), Some(vec![assignment.name.as_str().to_owned()]));
+        self.skipped.push(Skipped { outranks, names, is_automatic: false, diagnostics: Vec::new() });
     }
 
     fn file(&mut self, root: Root<'_>, path: PathBuf, is_automatic: bool) {
@@ -189,6 +201,11 @@ impl Gathered {
                 .help("name the file `terraform.tfvars` or `NAME.auto.tfvars`, or pass it with `-var-file`");
         self.diagnostics.push(advice::suggesting(finding, variable, examined.meant().as_ref()));
     }
+}
+
+fn of_argument(root: Root<'_>, written: &str, label: &str) -> Option<Assignment> {
+    let (name, _) = written.split_once('=')?;
+    textual(root, format!("{label} {name}").trim_end(), written, 0, Channel::Argument, label)
 }
 
 /// The assignment in `written`, whose name runs from `start` to the first `=`. It is shown as the file `path`.

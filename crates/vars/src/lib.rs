@@ -16,6 +16,7 @@ mod names;
 mod repair;
 mod resolve;
 mod rules;
+mod split;
 mod var_file;
 
 pub use assignment::{Argument, Channel, Given, Source};
@@ -24,4 +25,5 @@ pub use encode::{Carrier, EncodeError, Shell, encode};
 pub use example::example;
 pub use resolve::{Input, Inputs, resolve};
 pub use rules::RULES;
+pub use split::further_pieces;
 pub use var_file::MAX_VAR_FILE_BYTES;

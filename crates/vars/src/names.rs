@@ -59,9 +59,13 @@ fn redirected(
     let meant = examine(root.sources, &without_name_residue(assignment), variable).meant();
     let channel = assignment.source.channel;
     let advice = meant.as_ref().and_then(|meant| giving_again(channel, variable, meant));
-    let finding = finding
-        .related(variable.span, "this may be the one that was meant")
-        .help(advice.unwrap_or_else(|| format!("write `{}`", variable.name).into()));
+    let finding = if assignment.name.as_str() == &*variable.name && channel == Channel::Argument {
+        finding.help(advice.unwrap_or_else(|| "put all of it in single quotes".into()))
+    } else {
+        finding
+            .related(variable.span, "this may be the one that was meant")
+            .help(advice.unwrap_or_else(|| format!("write `{}`", variable.name).into()))
+    };
     suggesting(finding, variable, meant.as_ref())
 }
 
@@ -77,6 +81,11 @@ pub(crate) fn misspelt_prefix(root: Root<'_>, assignment: &Assignment) -> Option
 pub(crate) fn space_before_equals(root: Root<'_>, assignment: &Assignment) -> Diagnostic {
     let finding =
         Diagnostic::new(&INVALID_INPUT, "`-var` takes no space before its `=`").at(assignment.name.span, "");
+    misgiven(root, finding, assignment)
+}
+
+/// The finding for a `-var` that Terraform refuses, with how to give it.
+pub(crate) fn misgiven(root: Root<'_>, finding: Diagnostic, assignment: &Assignment) -> Diagnostic {
     match meant_variable(root, assignment.name.as_str(), |_| true) {
         Some(variable) => redirected(root, finding, assignment, variable),
         None => hidden(root, finding, assignment),

@@ -1,6 +1,7 @@
 //! `tfvalues plan`.
 
 use std::ffi::{OsStr, OsString};
+use std::iter::once;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,7 +32,8 @@ pub fn run(Args { flags, inputs, arguments }: Args, context: &Context) -> Result
     flags.conclude(context, || {
         let setup = flags.setup(context, inputs)?;
         let inputs = setup.target(context, Path::new("."), setup.chosen_environment())?.inputs.arguments;
-        let plan = make_plan(context, &flags, &Vec::from_iter(inputs.iter().map(spelt).chain(arguments)))?;
+        let plan =
+            make_plan(context, &flags, &Vec::from_iter(inputs.iter().flat_map(spelt).chain(arguments)))?;
         let diff = flags.diff(context, &setup, plan.clone())?;
         let reporter = context.reporter();
         let checked = (!plan.errored).then(|| check::check_here(context, &setup.with_plan(plan)));
@@ -57,10 +59,11 @@ pub fn run(Args { flags, inputs, arguments }: Args, context: &Context) -> Result
     })
 }
 
-fn spelt(input: &Argument) -> OsString {
+fn spelt(input: &Argument) -> Vec<OsString> {
     match input {
-        Argument::Var(assignment) => format!("-var={assignment}").into(),
-        Argument::VarFile(path) => OsString::from_iter([OsStr::new("-var-file="), path.as_os_str()]),
+        Argument::Var(assignment) => vec![format!("-var={assignment}").into()],
+        Argument::Split(pieces) => once("-var".into()).chain(pieces.iter().map(OsString::from)).collect(),
+        Argument::VarFile(path) => vec![OsString::from_iter([OsStr::new("-var-file="), path.as_os_str()])],
     }
 }
 

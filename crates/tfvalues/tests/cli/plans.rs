@@ -42,19 +42,10 @@ fn recordings() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/plans")
 }
 
-fn copy(project: Project, relative: &Path) -> Project {
-    let path = recordings().join(relative);
-    match fs::read_dir(&path) {
-        Ok(entries) => {
-            entries.fold(project, |project, entry| copy(project, &relative.join(entry.unwrap().file_name())))
-        }
-        Err(_) => project.file(relative.to_str().unwrap(), fs::read(path).unwrap()),
-    }
-}
-
 impl Case {
     pub fn new(name: &'static str) -> Case {
-        Case { project: copy(copy(Project::new(), Path::new("charts")), Path::new(name)), name }
+        let charts = Project::new().copy("charts", &recordings().join("charts"));
+        Case { project: charts.copy(name, &recordings().join(name)), name }
     }
 
     pub fn path(&self, file: &str) -> PathBuf {

@@ -69,6 +69,17 @@ fn a_broken_argument_is_shown_corrected() {
 }
 
 #[test]
+fn an_argument_that_the_shell_split_is_put_together_again() {
+    let run = module().run(&["check", "-var", "pools={a:", "{size:", "2}}", "-var", "region=[", "."]);
+    insta::assert_snapshot!(run);
+    let secret = Project::new().file("main.tf", SECRETS).run(&["vars", "-var=keys={a:{token:", "hunter2}}"]);
+    assert!(
+        secret.stderr.contains("into 2 arguments") && !secret.to_string().contains("hunter2"),
+        "{secret}"
+    );
+}
+
+#[test]
 fn a_value_is_encoded_from_any_notation() {
     let expected = "export TF_VAR_pools='{\"a\":{\"size\":2,\"version\":\"1.10\"}}'\n";
     for (name, text) in [

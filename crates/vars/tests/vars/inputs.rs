@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
 use tfvalues_source::{Diagnostic, MemoryWorld, Overlay, Safety, Severity, Sources, apply_edits};
-use tfvalues_vars::{Argument, Given, Inputs};
+use tfvalues_vars::{Argument, Given, Inputs, further_pieces};
 
 use crate::{module, resolve, resolve_given, value_of_x};
 
@@ -25,11 +25,22 @@ fn world_of(case: &Json) -> Arc<MemoryWorld> {
 
 fn arguments_of(case: &Json) -> Vec<Argument> {
     let words = case["args"].as_array().into_iter().flatten().map(|word| word.as_str().unwrap());
-    let argument = |word: &str| match word.strip_prefix("-var-file=") {
-        Some(path) => Argument::VarFile(path.into()),
-        None => Argument::Var(word.to_owned()),
-    };
-    words.filter(|word| *word != "-var").map(argument).collect()
+    let words: Vec<&str> = words.collect();
+    let (mut arguments, mut rest) = (Vec::new(), words.as_slice());
+    while let [flag, following @ ..] = rest {
+        if let Some(path) = flag.strip_prefix("-var-file=") {
+            arguments.push(Argument::VarFile(path.into()));
+            rest = following;
+            continue;
+        }
+        let (first, following) = following.split_first().unwrap();
+        let (pieces, after) = following.split_at(further_pieces(first, following));
+        let mut argument = Argument::Var((*first).to_owned());
+        pieces.iter().for_each(|piece| argument.add_piece(piece));
+        arguments.push(argument);
+        rest = after;
+    }
+    arguments
 }
 
 fn loud(inputs: &Inputs) -> Vec<&Diagnostic> {
