@@ -8,6 +8,8 @@ use crate::Node;
 
 /// Deeper nesting is refused, since everything that walks a tree recurses.
 pub const MAX_DEPTH: usize = 1_000;
+/// Each repeated key that is noted keeps its whole path.
+const MAX_DUPLICATES: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
@@ -85,7 +87,9 @@ impl Duplicates {
     }
 
     pub fn add(&mut self, (earlier, lost): (Text, Node), later: Text) {
-        self.0.push(Duplicate { path: KeyPath::of_keys([later.as_str()]), earlier, later, lost });
+        if self.count() < MAX_DUPLICATES {
+            self.0.push(Duplicate { path: KeyPath::of_keys([later.as_str()]), earlier, later, lost });
+        }
     }
 
     /// Says that all but the first `count` were found under `segment`.

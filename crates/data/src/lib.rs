@@ -10,4 +10,4 @@ pub mod yaml;
 
 pub use document::{DecodeError, Document, Duplicate, MAX_DEPTH};
 pub use node::{Map, Node, Value};
-pub use number::{Number, go_float, json_float};
+pub use number::{Number, go_float, go_integer};

@@ -179,12 +179,16 @@ impl Node {
 
     /// Whether `test` holds for this node or any below it.
     pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(self)
-            || match &self.value {
-                Value::List(items) => items.iter().any(|item| item.any(test)),
-                Value::Map(map) => map.entries.values().any(|member| member.any(test)),
-                _ => false,
-            }
+        self.find_map(&|node| test(node).then_some(())).is_some()
+    }
+
+    /// The first thing that `pick` finds in this node or any below it.
+    pub fn find_map<T>(&self, pick: &impl Fn(&Node) -> Option<T>) -> Option<T> {
+        pick(self).or_else(|| match &self.value {
+            Value::List(items) => items.iter().find_map(|item| item.find_map(pick)),
+            Value::Map(map) => map.entries.values().find_map(|member| member.find_map(pick)),
+            _ => None,
+        })
     }
 
     /// Visits this node and all below it, parents first.

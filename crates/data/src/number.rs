@@ -63,6 +63,24 @@ impl fmt::Display for Number {
     }
 }
 
+/// `strconv.ParseInt` with base 0, without its underscores, and wide enough for every `int64` and `uint64`.
+pub fn go_integer(written: &str) -> Option<i128> {
+    let unsigned = written.strip_prefix(['+', '-']).unwrap_or(written);
+    let (radix, digits) = match unsigned.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => (16, digits),
+        Some(("0o" | "0O", digits)) => (8, digits),
+        Some(("0b" | "0B", digits)) => (2, digits),
+        _ if unsigned.starts_with('0') => (8, unsigned),
+        _ => (10, unsigned),
+    };
+    let magnitude = i128::from(unsigned_integer(digits, radix)?);
+    Some(if written.starts_with('-') { -magnitude } else { magnitude })
+}
+
+pub(crate) fn unsigned_integer(digits: &str, radix: u32) -> Option<u64> {
+    u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
+}
+
 /// A `float64` as a template or `%v` prints it: `0.25`, `2.62144e+07`, `+Inf`.
 pub fn go_float(float: f64) -> String {
     match float {
@@ -73,7 +91,7 @@ pub fn go_float(float: f64) -> String {
 }
 
 /// A `float64` as `encoding/json` writes it: `26214400`, `1e-7`, `1e+21`.
-pub fn json_float(float: f64) -> String {
+fn json_float(float: f64) -> String {
     with_exponent_outside(float, -6..21, 1)
 }
 

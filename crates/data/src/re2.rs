@@ -6,39 +6,90 @@
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use regex::{Captures, Match, Regex};
+use regex::{Captures, Match, Regex, RegexBuilder};
 
+/// Go's bound on a repetition, and on the product of nested ones.
 const MAX_REPEAT: u32 = 1_000;
-const MAX_CACHED: usize = 512;
+/// Go's bound on the height of a pattern's tree, in which a group takes up to three levels here.
+const MAX_NESTING: u32 = 3_000;
+/// The bytes that a compiled pattern is allowed, tried in turn, so that its size is roughly known. The
+/// regex crate spells out each repetition of a class, so `\pL{1,256}` takes megabytes.
+const SIZES: [usize; 4] = [64 << 10, 1 << 20, 16 << 20, MAX_SIZE];
+const MAX_SIZE: usize = 64 << 20;
+/// The regex crate parses a pattern whole, at up to kilobytes for each class, before it minds any limit.
+const MAX_PATTERN_BYTES: usize = 100_000;
+const MAX_CACHED_BYTES: usize = 128 << 20;
+const POSIX_CLASSES: [&str; 14] = [
+    "alnum", "alpha", "ascii", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space",
+    "upper", "word", "xdigit",
+];
 
-static CACHE: LazyLock<Mutex<HashMap<String, Arc<Regex>>>> = LazyLock::new(Mutex::default);
+#[derive(Default)]
+struct Cache {
+    patterns: HashMap<String, Result<Arc<Regex>, Error>>,
+    bytes: usize,
+}
+
+static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
 
 /// It does not quote the pattern, which may be secret.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("error parsing regexp: {0}")]
-pub struct Error(&'static str);
+pub enum Error {
+    /// Go refuses the pattern too, in these words.
+    #[error("error parsing regexp: {0}")]
+    Syntax(&'static str),
+    /// A limit of ours. Go may well accept the pattern.
+    #[error("the regular expression is over {MAX_PATTERN_BYTES} bytes long or compiles to over {} MiB", MAX_SIZE >> 20)]
+    TooLarge,
+}
 
-const BAD_ESCAPE: Error = Error("invalid escape sequence");
-const BAD_RANGE: Error = Error("invalid character class range");
-const BAD_GROUP: Error = Error("invalid or unsupported Perl syntax");
+const BAD_ESCAPE: Error = Error::Syntax("invalid escape sequence");
+const BAD_RANGE: Error = Error::Syntax("invalid character class range");
+const BAD_GROUP: Error = Error::Syntax("invalid or unsupported Perl syntax");
+const BAD_COUNT: Error = Error::Syntax("invalid repeat count");
 
 /// Compiles a pattern as Go's `regexp` reads it. Patterns are cached, so call this freely.
 pub fn compile(pattern: &str) -> Result<Arc<Regex>, Error> {
+    compile_counting(pattern, &mut 0)
+}
+
+/// As [`compile`], and adds the bytes that it worked through to `work`.
+pub fn compile_counting(pattern: &str, work: &mut usize) -> Result<Arc<Regex>, Error> {
     let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(regex) = cache().get(pattern) {
-        return Ok(regex.clone());
+    if let Some(compiled) = cache().patterns.get(pattern) {
+        return compiled.clone();
     }
-    let translated = Translator { rest: pattern, out: String::new(), open_groups: 0 }.run()?;
-    let regex = Arc::new(Regex::new(&translated).map_err(|error| match error {
-        regex::Error::CompiledTooBig(_) => Error("expression too large"),
-        _ => BAD_GROUP,
-    })?);
-    let mut cache = cache();
-    if cache.len() == MAX_CACHED {
-        cache.clear();
+    if pattern.len() > MAX_PATTERN_BYTES {
+        return Err(Error::TooLarge);
     }
-    cache.insert(pattern.to_owned(), regex.clone());
-    Ok(regex)
+    let mut size = pattern.len();
+    let compiled = build(pattern, &mut size);
+    *work += size;
+    cache().keep(pattern, compiled.clone(), size);
+    compiled
+}
+
+fn build(pattern: &str, work: &mut usize) -> Result<Arc<Regex>, Error> {
+    let translated = Translator { rest: pattern, out: String::new(), open_groups: Vec::new() }.run()?;
+    for size in SIZES {
+        *work += size;
+        match RegexBuilder::new(&translated).size_limit(size).nest_limit(MAX_NESTING).build() {
+            Ok(regex) => return Ok(regex.into()),
+            Err(regex::Error::CompiledTooBig(_)) => {}
+            Err(_) => return Err(BAD_GROUP),
+        }
+    }
+    Err(Error::TooLarge)
+}
+
+impl Cache {
+    fn keep(&mut self, pattern: &str, compiled: Result<Arc<Regex>, Error>, size: usize) {
+        if self.bytes + size > MAX_CACHED_BYTES {
+            *self = Cache::default();
+        }
+        self.bytes += size;
+        self.patterns.insert(pattern.to_owned(), compiled);
+    }
 }
 
 /// The number and name of each named group of a pattern from [`compile`]. Names may repeat.
@@ -57,17 +108,19 @@ pub fn group<'t>(regex: &Regex, captures: &Captures<'t>, name: &str) -> Option<M
 }
 
 /// What a repetition operator would apply to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Last {
     Nothing,
-    Atom,
+    /// With how often its innermost part is repeated already.
+    Atom(u32),
     Repetition,
 }
 
 struct Translator<'a> {
     rest: &'a str,
     out: String,
-    open_groups: usize,
+    /// For each, how often any part of it is repeated at most.
+    open_groups: Vec<u32>,
 }
 
 impl<'a> Translator<'a> {
@@ -75,13 +128,23 @@ impl<'a> Translator<'a> {
         let mut last = Last::Nothing;
         while !self.rest.is_empty() {
             last = match (self.repetition()?, last) {
-                (true, Last::Nothing) => return Err(Error("missing argument to repetition operator")),
-                (true, Last::Repetition) => return Err(Error("invalid nested repetition operator")),
-                (true, Last::Atom) => Last::Repetition,
-                (false, _) => self.term()?,
+                (None, _) => self.term()?,
+                (_, Last::Nothing) => return Err(Error::Syntax("missing argument to repetition operator")),
+                (_, Last::Repetition) => return Err(Error::Syntax("invalid nested repetition operator")),
+                (Some(count), Last::Atom(inner)) => {
+                    self.count_repeats(count.saturating_mul(inner))?;
+                    Last::Repetition
+                }
             };
         }
-        if self.open_groups > 0 { Err(Error("missing closing )")) } else { Ok(self.out) }
+        if self.open_groups.is_empty() { Ok(self.out) } else { Err(Error::Syntax("missing closing )")) }
+    }
+
+    fn count_repeats(&mut self, count: u32) -> Result<(), Error> {
+        if let Some(most) = self.open_groups.last_mut() {
+            *most = count.max(*most);
+        }
+        if count > MAX_REPEAT { Err(BAD_COUNT) } else { Ok(()) }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
@@ -105,20 +168,18 @@ impl<'a> Translator<'a> {
         self.out.push_str(&regex::escape(c.encode_utf8(&mut [0; 4])));
     }
 
-    /// Copies a repetition operator, if one comes next.
-    fn repetition(&mut self) -> Result<bool, Error> {
-        let length = match repeat_counts(self.rest) {
-            Some((least, most, _)) if least > most || most > MAX_REPEAT => {
-                return Err(Error("invalid repeat count"));
-            }
-            Some((.., length)) => length,
-            None if self.rest.starts_with(['*', '+', '?']) => 1,
-            None => return Ok(false),
+    /// Copies a repetition operator, if one comes next, and gives how often it spells out its operand.
+    fn repetition(&mut self) -> Result<Option<u32>, Error> {
+        let (count, length) = match repeat_counts(self.rest) {
+            Some((least, most, _)) if least > most => return Err(BAD_COUNT),
+            Some((_, most, length)) => (most, length),
+            None if self.rest.starts_with(['*', '+', '?']) => (1, 1),
+            None => return Ok(None),
         };
         let (operator, rest) = self.rest.split_at(length + usize::from(self.rest[length..].starts_with('?')));
         self.out.push_str(operator);
         self.rest = rest;
-        Ok(true)
+        Ok(Some(count))
     }
 
     fn term(&mut self) -> Result<Last, Error> {
@@ -129,34 +190,41 @@ impl<'a> Translator<'a> {
                 return Ok(Last::Nothing);
             }
             ')' => {
-                self.open_groups = self.open_groups.checked_sub(1).ok_or(Error("unexpected )"))?;
+                let repeats = self.open_groups.pop().ok_or(Error::Syntax("unexpected )"))?;
                 self.out.push(')');
+                return self.count_repeats(repeats).map(|()| Last::Atom(repeats));
             }
             '[' => self.class()?,
             '\\' => self.escape()?,
             c @ ('.' | '^' | '$') => self.out.push(c),
             c => self.literal(c),
         }
-        Ok(Last::Atom)
+        Ok(Last::Atom(1))
     }
 
     fn group(&mut self) -> Result<(), Error> {
-        self.out.push('(');
-        self.open_groups += 1;
-        if self.eat("?P<") || self.eat("?<") {
+        let opening = if self.eat("?P<") || self.eat("?<") {
             let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
             let name = self.until(">").filter(|name| !name.is_empty()).filter(is_name);
             // Go allows a name that repeats or starts with a digit, so each gets a prefix of its own.
-            let named = format!("?P<g{}_{}>", self.out.len(), name.ok_or(Error("invalid named capture"))?);
-            self.out.push_str(&named);
+            format!("(?P<g{}_{}>", self.out.len(), name.ok_or(Error::Syntax("invalid named capture"))?)
         } else if self.eat("?") {
-            let (flags, rest) =
-                self.rest.split_at(self.rest.find(|c| !"imsU-".contains(c)).ok_or(BAD_GROUP)?);
-            self.rest = rest;
-            let end = self.next_char().filter(|end| matches!(end, ':' | ')')).ok_or(BAD_GROUP)?;
-            self.open_groups -= usize::from(end == ')');
-            self.out.push_str(&format!("?{flags}{end}"));
-        }
+            let written = self.rest.find(|c| !"imsU-".contains(c)).and_then(|length| self.take(length));
+            let flags = written.and_then(distinct_flags).ok_or(BAD_GROUP)?;
+            match self.next_char() {
+                Some(':') => format!("(?{flags}:"),
+                Some(')') if flags.is_empty() => return Ok(()),
+                Some(')') => {
+                    self.out.push_str(&format!("(?{flags})"));
+                    return Ok(());
+                }
+                _ => return Err(BAD_GROUP),
+            }
+        } else {
+            "(".to_owned()
+        };
+        self.out.push_str(&opening);
+        self.open_groups.push(1);
         Ok(())
     }
 
@@ -207,7 +275,7 @@ impl<'a> Translator<'a> {
             (self.take(2), 16)
         } else {
             return control_or_sign(
-                self.next_char().ok_or(Error("trailing backslash at end of expression"))?,
+                self.next_char().ok_or(Error::Syntax("trailing backslash at end of expression"))?,
             );
         };
         digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, radix).ok()?)).ok_or(BAD_ESCAPE)
@@ -236,6 +304,8 @@ impl<'a> Translator<'a> {
         if self.rest.starts_with("[:")
             && let Some(name) = self.until(":]")
         {
+            let bare = name.strip_prefix("[:").map(|bare| bare.strip_prefix('^').unwrap_or(bare));
+            bare.filter(|bare| POSIX_CLASSES.contains(bare)).ok_or(BAD_RANGE)?;
             self.out.push_str(&format!("{name}:]"));
             return Ok(());
         }
@@ -257,8 +327,19 @@ impl<'a> Translator<'a> {
     }
 
     fn class_char(&mut self) -> Result<char, Error> {
-        self.next_char().ok_or(Error("missing closing ]"))
+        self.next_char().ok_or(Error::Syntax("missing closing ]"))
     }
+}
+
+/// Flags such as `i-s`, with each named once. Go lets them repeat, and the last one wins.
+fn distinct_flags(written: &str) -> Option<String> {
+    let (set, cleared) = match written.split_once('-') {
+        Some((_, cleared)) if cleared.is_empty() || cleared.contains('-') => return None,
+        halves => halves.unwrap_or((written, "")),
+    };
+    let on = "imsU".chars().filter(|flag| set.contains(*flag) && !cleared.contains(*flag));
+    let off = "imsU".chars().filter(|flag| cleared.contains(*flag));
+    Some(on.chain((!cleared.is_empty()).then_some('-')).chain(off).collect())
 }
 
 fn control_or_sign(escaped: char) -> Result<char, Error> {
@@ -278,7 +359,10 @@ fn control_or_sign(escaped: char) -> Result<char, Error> {
 fn repeat_counts(pattern: &str) -> Option<(u32, u32, usize)> {
     let inside = pattern.strip_prefix('{')?;
     let (counts, rest) = inside.split_at(inside.find(|c: char| !c.is_ascii_digit() && c != ',')?);
-    let count = |digits: &str| digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'));
+    let count = |digits: &str| {
+        let is_number = matches!(digits.as_bytes(), b"0" | [b'1'..=b'9', ..]) && !digits.contains(',');
+        is_number.then(|| digits.parse().unwrap_or(u32::MAX))
+    };
     let (least, most) = match counts.split_once(',') {
         Some((least, "")) => (least, least),
         bounds => bounds.unwrap_or((counts, counts)),

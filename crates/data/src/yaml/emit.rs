@@ -5,6 +5,7 @@ use std::ops::Range;
 use tfvalues_source::{Mark, Text, TextBuilder};
 
 use super::quoting::{self, Quoting, is_break};
+use super::resolve::spell_float;
 use super::{Style, key_order};
 use crate::{Map, Node, Number, Value, go_float};
 
@@ -18,7 +19,13 @@ const MAX_SIMPLE_KEY_BYTES: usize = 128;
 ///
 /// An unknown value is a bare hole, and an open map ends in an entry whose key is a hole.
 pub fn encode(node: &Node, style: Style) -> Text {
-    let mut emitter = Emitter { out: TextBuilder::new(), style, column: 0 };
+    encode_within(node, style, usize::MAX)
+}
+
+/// As [`encode`], but a text of more than `most` bytes is left unfinished, for the caller to refuse.
+/// Indentation can make it a thousand times the size of the tree.
+pub fn encode_within(node: &Node, style: Style, most: usize) -> Text {
+    let mut emitter = Emitter { out: TextBuilder::new(), style, most, column: 0 };
     emitter.node(node, if is_block(node) { 0 } else { INDENT });
     emitter.new_line(0, &node.mark);
     if style == Style::Terraform && matches!(node.value, Value::Null | Value::Bool(_) | Value::Number(_)) {
@@ -38,11 +45,16 @@ fn is_block(node: &Node) -> bool {
 struct Emitter {
     out: TextBuilder,
     style: Style,
+    most: usize,
     /// In characters.
     column: usize,
 }
 
 impl Emitter {
+    fn is_full(&self) -> bool {
+        self.out.len() > self.most
+    }
+
     /// Adds ASCII text.
     fn put(&mut self, string: &str, mark: &Mark) {
         self.out.push_str(string, mark);
@@ -58,8 +70,11 @@ impl Emitter {
 
     /// Ends the line, unless a block scalar just did, and indents the next.
     fn new_line(&mut self, indent: usize, mark: &Mark) {
+        if self.is_full() {
+            return;
+        }
         let ending = if self.column > 0 { "\n" } else { "" };
-        self.out.push_str(&format!("{ending}{:indent$}", ""), mark);
+        self.out.push_str(&[ending, &" ".repeat(indent)].concat(), mark);
         self.column = indent;
     }
 
@@ -166,6 +181,9 @@ impl Emitter {
                 if replacement.starts_with('\n') {
                     self.column = replacement.len() - 1;
                 }
+                if self.is_full() {
+                    return;
+                }
                 (written, waiting) = (after, 0);
             }
         }
@@ -183,6 +201,9 @@ impl Emitter {
         self.put(&format!("|{indent_hint}{chomping}\n"), mark);
         let (padding, mut start) = (" ".repeat(indent), 0);
         for line in string.split_inclusive(is_break) {
+            if self.is_full() {
+                return;
+            }
             if !line.starts_with(is_break) {
                 self.put(&padding, mark);
             }
@@ -209,14 +230,11 @@ fn print_number(number: &Number, style: Style) -> String {
     match style {
         Style::Terraform if float.is_finite() => float.to_string(),
         Style::Terraform => go_float(float),
-        _ if !float.is_finite() => {
-            go_float(float).replace('+', "").replace("Inf", ".inf").replace("NaN", ".nan")
-        }
-        Style::HelmPretty => go_float(float),
+        Style::HelmPretty => spell_float(float),
         // `toYaml` goes by way of JSON, after which a whole number is an integer if it fits.
         Style::Helm => match number.to_string().parse::<i128>() {
             Ok(whole) if (i64::MIN.into()..=u64::MAX.into()).contains(&whole) => whole.to_string(),
-            _ => go_float(float),
+            _ => spell_float(float),
         },
     }
 }

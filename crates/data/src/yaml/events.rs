@@ -38,7 +38,7 @@ pub(super) struct Events<'a> {
 }
 
 impl<'a> Events<'a> {
-    /// `input` is the string of `text`, but for single bytes that were swapped to get it past libyaml.
+    /// `input` is the string of `text`, but for characters that were swapped to get it past libyaml.
     pub fn new(text: &'a Text, input: &'a str) -> Events<'a> {
         let body = input.strip_prefix(BOM).unwrap_or(input);
         // libyaml-safer 0.3 panics if a block scalar or an escape ends the input.
@@ -89,8 +89,16 @@ impl<'a> Events<'a> {
     }
 }
 
-fn is_forbidden(c: char) -> bool {
+/// Whether YAML allows the character only as an escape.
+pub fn is_forbidden(c: char) -> bool {
     (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// libyaml skips a byte order mark at the start of any line, where go-yaml takes it for a letter. These
+/// are the swaps that make it one.
+pub(super) fn inner_boms(input: &str) -> impl Iterator<Item = (usize, char)> {
+    let found = memchr::memchr_iter(BOM.as_bytes()[0], input.as_bytes());
+    found.filter(|&at| input[..at].ends_with('\n') && input[at..].starts_with(BOM)).map(|at| (at, '\u{fefc}'))
 }
 
 /// For what go-yaml accepts and libyaml does not: a byte to swap for another that is read alike.

@@ -8,17 +8,27 @@ use super::Style;
 use crate::{Map, Node};
 
 pub(super) fn sorted(map: &Map, style: Style) -> Vec<(&Text, &Node)> {
-    let by_bytes = map.sorted();
-    if style == Style::Terraform {
-        return by_bytes;
-    }
-    // go-yaml's order is not transitive, and the standard sort may panic on such an order.
-    let mut entries: Vec<(&Text, &Node)> = Vec::with_capacity(by_bytes.len());
-    for entry in by_bytes {
-        let at = entries.partition_point(|held| natural(held.0.as_str(), entry.0.as_str(), style).is_lt());
-        entries.insert(at, entry);
+    let mut entries = map.sorted();
+    if style != Style::Terraform {
+        merge_sort(&mut entries, &|a, b| natural(a.0.as_str(), b.0.as_str(), style).is_lt());
     }
     entries
+}
+
+/// go-yaml's order is not transitive, and the standard sort may panic on such an order.
+fn merge_sort<T: Copy>(items: &mut [T], is_less: &impl Fn(&T, &T) -> bool) {
+    if items.is_sorted_by(|a, b| !is_less(b, a)) {
+        return;
+    }
+    let mut halves = items.to_vec();
+    let (mut left, mut right) = halves.split_at_mut(items.len() / 2);
+    merge_sort(left, is_less);
+    merge_sort(right, is_less);
+    for item in items {
+        let takes_right = left.first().is_none_or(|a| right.first().is_some_and(|b| is_less(b, a)));
+        let half = if takes_right { &mut right } else { &mut left };
+        *item = half.split_off_first_mut().map_or(*item, |first| *first);
+    }
 }
 
 /// Runs of digits compare as numbers, and other signs come before letters.

@@ -15,8 +15,8 @@ mod skim;
 mod timestamp;
 mod tree;
 
-pub use emit::encode;
-pub use events::panic_is_contained;
+pub use emit::{encode, encode_within};
+pub use events::{is_forbidden, panic_is_contained};
 pub use scan::{Step, scan};
 use tfvalues_source::{Text, TextBuilder};
 

@@ -5,9 +5,11 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use tfvalues_source::{Change, Mark, Step, Text, text};
 
 use super::{Dialect, timestamp};
-use crate::{Node, Number, Value, go_float};
+use crate::number::unsigned_integer;
+use crate::{Node, Number, Value, go_float, go_integer};
 
 const CORE_TAG: &str = "tag:yaml.org,2002:";
+const NO_NAN: &str = "floating point NaN is not supported";
 
 /// The value of an unquoted scalar, or `None` if it is a string.
 pub(super) fn plain(written: &str, dialect: Dialect) -> Option<Value> {
@@ -29,6 +31,16 @@ pub(super) fn plain(written: &str, dialect: Dialect) -> Option<Value> {
     }
 }
 
+/// A float as go-yaml writes it.
+pub(super) fn spell_float(float: f64) -> String {
+    match float {
+        f64::INFINITY => ".inf".to_owned(),
+        f64::NEG_INFINITY => "-.inf".to_owned(),
+        _ if float.is_nan() => ".nan".to_owned(),
+        _ => go_float(float),
+    }
+}
+
 /// go-yaml v2 tries `ParseInt` with any base prefix, then `ParseUint`, then a decimal float.
 fn go_number(written: &str) -> Option<Number> {
     if written.starts_with("._") {
@@ -42,23 +54,6 @@ fn go_number(written: &str) -> Option<Number> {
     });
     let float = || digits.parse().ok().filter(|float: &f64| float.is_finite());
     whole.or_else(|| float().map(Number::Float))
-}
-
-fn go_integer(written: &str) -> Option<i128> {
-    let unsigned = written.strip_prefix(['+', '-']).unwrap_or(written);
-    let (radix, digits) = match unsigned.split_at_checked(2) {
-        Some(("0x" | "0X", digits)) => (16, digits),
-        Some(("0o" | "0O", digits)) => (8, digits),
-        Some(("0b" | "0B", digits)) => (2, digits),
-        _ if unsigned.starts_with('0') => (8, unsigned),
-        _ => (10, unsigned),
-    };
-    let magnitude = i128::from(unsigned_integer(digits, radix)?);
-    Some(if written.starts_with('-') { -magnitude } else { magnitude })
-}
-
-fn unsigned_integer(digits: &str, radix: u32) -> Option<u64> {
-    u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
 }
 
 /// go-cty-yaml follows YAML 1.2 here: `012` is twelve, and `1_000` a string.
@@ -164,7 +159,7 @@ pub(super) fn as_value(mut node: Node, dialect: Dialect) -> Result<Node, Text> {
     if let Value::Number(number) = &mut node.value {
         let float = number.to_f64();
         match dialect {
-            Dialect::Terraform if float.is_nan() => return Err("floating point NaN is not supported".into()),
+            Dialect::Terraform if float.is_nan() => return Err(NO_NAN.into()),
             Dialect::Terraform => {}
             _ if !float.is_finite() => return Err(text!["json: unsupported value: ", go_float(float)]),
             Dialect::Helm => *number = Number::Float(float),
@@ -180,8 +175,16 @@ pub(super) fn as_key(node: Node, dialect: Dialect) -> Result<Text, Text> {
         Value::String(text) => return Ok(text),
         Value::Unknown(unknown) => return Ok(Text::hole(unknown, node.mark)),
         Value::Bool(bool) => bool.to_string(),
+        Value::Number(Number::Float(float)) if dialect == Dialect::Terraform => {
+            if float.is_nan() {
+                return Err(NO_NAN.into());
+            }
+            go_float(float)
+        }
         // sigs.k8s.io/yaml prints a float key with the digits of a `float32`.
-        Value::Number(Number::Float(float)) => go_float((float as f32).to_string().parse().unwrap_or(float)),
+        Value::Number(Number::Float(float)) => {
+            spell_float((float as f32).to_string().parse().unwrap_or(float))
+        }
         Value::Number(number) => number.to_string(),
         _ if dialect == Dialect::Terraform => return Err("only strings are allowed as mapping keys".into()),
         Value::Null => return Err("unsupported map key of type: null".into()),

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use jiff::civil::Date;
 use regex::Regex;
 
 static TIME: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -14,9 +15,10 @@ pub(super) fn parse(plain: &str) -> Option<String> {
     let mut fields = date.splitn(3, '-');
     let year = field(fields.next().filter(|year| year.len() == 4)?, 9999)?;
     let month = field(fields.next().filter(|month| month.len() <= 2)?, 12)?;
-    let day = field(fields.next().filter(|day| day.len() <= 2)?, days_in(year, month))?;
+    let day = field(fields.next().filter(|day| day.len() <= 2)?, 31)?;
+    let date = Date::new(year as i16, month as i8, day as i8).ok()?;
     let time = if time.is_empty() { "00:00:00Z".to_owned() } else { time_of_day(time)? };
-    (month > 0 && day > 0).then(|| format!("{year:04}-{month:02}-{day:02}T{time}"))
+    Some(format!("{date}T{time}"))
 }
 
 fn time_of_day(written: &str) -> Option<String> {
@@ -33,13 +35,4 @@ fn time_of_day(written: &str) -> Option<String> {
 
 fn field(digits: &str, most: u32) -> Option<u32> {
     digits.parse().ok().filter(|number| *number <= most && !digits.starts_with('+'))
-}
-
-fn days_in(year: u32, month: u32) -> u32 {
-    let leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    match month {
-        2 => 28 + u32::from(leap),
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use tfvalues_data::json::{self, Numbers};
 use tfvalues_data::yaml::{self, Dialect};
-use tfvalues_data::{DecodeError, Document, Value, go_float, json_float, re2};
+use tfvalues_data::{DecodeError, Document, Number, Value, go_float, re2};
 use tfvalues_source::Text;
 
 /// Compares `ours` with the recorded `column` of every case.
@@ -106,7 +106,7 @@ fn every_writer_gives_the_real_bytes() {
 fn floats_print_as_in_go() {
     let cases = include_str!("../data/floats.jsonl");
     check(cases, "printed", |text, _| text.as_str().parse().ok().map(go_float));
-    check(cases, "json", |text, _| text.as_str().parse().ok().map(json_float));
+    check(cases, "json", |text, _| text.as_str().parse().ok().map(|float| Number::Float(float).to_string()));
 }
 
 #[test]

@@ -27,6 +27,24 @@ fn aliases_that_multiply() {
 }
 
 #[test]
+fn long_strings_that_aliases_copy() {
+    let values = format!("a: &a {}\nb: [{}]", "x".repeat(1_000_000), "*a, ".repeat(10_000));
+    assert_refused(&chart(&values), &["template", "app"], "excessive aliasing");
+}
+
+#[test]
+fn endless_escapes_that_libyaml_lacks() {
+    let values = format!("a: \"{}\"", r"\'".repeat(100_000));
+    assert_refused(&chart(&values), &["template", "app"], "more than 100 stray");
+}
+
+#[test]
+fn endless_repeated_keys_deep_down() {
+    let values = format!("a: {}{{{}}}{}", "[".repeat(900), "k: 1, ".repeat(100_000), "]".repeat(900));
+    assert_eq!(capped(&chart(&values), &["template", "app"]).status, Some(0));
+}
+
+#[test]
 fn yaml_that_the_parser_panics_on() {
     assert_refused(&chart("a: [!b, c]"), &["template", "app"], "syntax is not supported");
 }

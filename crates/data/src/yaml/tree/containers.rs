@@ -113,8 +113,10 @@ impl Reader<'_> {
     fn merge(&mut self, map: &mut Map, merged_keys: &mut HashSet<Text>) -> Result<(), DecodeError> {
         let event = self.events.next()?;
         let start = event.range.start;
+        let may_be_list =
+            self.dialect != Dialect::Terraform && !matches!(event.data, EventData::Alias { .. });
         let sources = match self.value(event, Keep::All)? {
-            Node { value: Value::List(items), .. } if self.dialect != Dialect::Terraform => items,
+            Node { value: Value::List(items), .. } if may_be_list => items,
             single => vec![single],
         };
         for source in sources.into_iter().rev() {

@@ -31,7 +31,8 @@ pub(super) fn read<T>(
 ) -> Result<T, DecodeError> {
     let fragments = fragments::find(text);
     let mut input = Cow::Borrowed(text.as_str());
-    fragments.iter().for_each(|fragment| swap_byte(&mut input, fragment.range.start, '#'));
+    let comments = fragments.iter().map(|fragment| (fragment.range.start, '#'));
+    comments.chain(events::inner_boms(text.as_str())).for_each(|swap| swap_character(&mut input, swap));
     let mut repairs = 0;
     loop {
         let error = match job(&mut Reader::new(text, &input, dialect, fragments.clone())) {
@@ -40,16 +41,21 @@ pub(super) fn read<T>(
         };
         match events::repair(&input, &error) {
             None => return Err(error),
-            Some(_) if repairs == MAX_REPAIRS => return Err(DecodeError { uncertain: true, ..error }),
-            Some((offset, replacement)) => swap_byte(&mut input, offset, replacement),
+            Some(_) if repairs == MAX_REPAIRS => {
+                let message = format!("more than {MAX_REPAIRS} stray `\\'` or `:` are not supported");
+                return Err(DecodeError::limit(text, error.offset, message));
+            }
+            Some(swap) => swap_character(&mut input, swap),
         }
         repairs += 1;
     }
 }
 
-fn swap_byte(input: &mut Cow<'_, str>, offset: usize, replacement: char) {
-    if input.get(offset..=offset).is_some() {
-        input.to_mut().replace_range(offset..=offset, replacement.encode_utf8(&mut [0; 4]));
+/// Swaps a character for another of the same length, so that every offset still holds.
+fn swap_character(input: &mut Cow<'_, str>, (offset, replacement): (usize, char)) {
+    let range = offset..offset + replacement.len_utf8();
+    if input.get(range.clone()).is_some() {
+        input.to_mut().replace_range(range, replacement.encode_utf8(&mut [0; 4]));
     }
 }
 
@@ -134,6 +140,9 @@ impl<'a> Reader<'a> {
             let event = self.events.next()?;
             match event.data {
                 EventData::StreamEnd => return Ok(None),
+                EventData::DocumentStart { version_directive: Some(version), .. } if version.minor != 1 => {
+                    return Err(self.error(event.range.start, "found incompatible YAML document"));
+                }
                 EventData::StreamStart { .. }
                 | EventData::DocumentStart { .. }
                 | EventData::DocumentEnd { .. } => {}
