@@ -16,8 +16,12 @@ pub const MAX_ITEMS: usize = 1_000_000;
 pub const MAX_VALUE_DEPTH: usize = 500;
 /// Actions and turns of loops in one release.
 pub const MAX_STEPS: usize = 10_000_000;
+/// An action counts once more for each so many bytes of its source.
+pub const BYTES_PER_STEP: usize = 64;
 /// Actions and values looked at in the code that guesses skip, in one release.
 pub const MAX_SKIPPED_WORK: usize = 2_000_000;
+/// Levels of blocks, parentheses and calls that are followed there.
+pub const MAX_SKIPPED_DEPTH: usize = 200;
 /// Bytes that functions make in one release, whether or not they are kept.
 pub const MAX_BYTES_MADE: usize = 1 << 30;
 /// What making a key or a password hash counts for among those bytes.
@@ -25,6 +29,14 @@ pub const SLOW_CALL_COST: usize = 8 << 20;
 
 pub fn refusal(what: impl std::fmt::Display) -> Box<Error> {
     Error::new(ErrorKind::Limit, format!("{what}, which is past the limit of tfvalues"))
+}
+
+/// For a function that swallows Go's errors: it must not swallow a refusal of ours with them.
+pub fn unless_invalid<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind == ErrorKind::Limit => Err(error),
+        result => Ok(result.ok()),
+    }
 }
 
 pub fn check_text(bytes: usize) -> Result<()> {

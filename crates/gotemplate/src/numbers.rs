@@ -1,5 +1,7 @@
 //! Reading numbers as Go's `strconv` does, and converting values as spf13/cast 1.7 does for Sprig.
 
+use tfvalues_data::go_integer;
+
 use crate::{Data, Value};
 
 fn split_sign(text: &str) -> (bool, &str) {
@@ -8,39 +10,35 @@ fn split_sign(text: &str) -> (bool, &str) {
 }
 
 /// The text without its underscores, each of which must stand between digits or after a base prefix.
-fn without_underscores(text: &str, radix: u32, after_prefix: bool) -> Option<String> {
+fn without_underscores(text: &str) -> Option<String> {
+    let unsigned = split_sign(text).1;
+    let (radix, has_prefix) = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, true),
+        [b'0', b'o' | b'O' | b'b' | b'B', ..] => (10, true),
+        _ => (10, false),
+    };
     let is_digit = |character: char| character.is_digit(radix);
     let separates = |(at, _): (usize, &str)| {
-        let (before, after) = (&text[..at], &text[at + 1..]);
-        (before.ends_with(is_digit) || (at == 0 && after_prefix)) && after.starts_with(is_digit)
+        let (before, after) = (&unsigned[..at], &unsigned[at + 1..]);
+        (before.ends_with(is_digit) || (at == 2 && has_prefix)) && after.starts_with(is_digit)
     };
-    text.match_indices('_').all(separates).then(|| text.replace('_', ""))
+    unsigned.match_indices('_').all(separates).then(|| text.replace('_', ""))
 }
 
 /// `strconv.ParseInt` with base 0, but wide enough for every `int64` and `uint64`.
 pub fn parse_integer(text: &str) -> Option<i128> {
-    let (negative, unsigned) = split_sign(text);
-    let (radix, digits) = match unsigned.as_bytes() {
-        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
-        [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
-        [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
-        [b'0', _, ..] => (8, &unsigned[1..]),
-        _ => (10, unsigned),
-    };
-    let parse = |digits: &str| u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'));
-    let magnitude =
-        i128::from(parse(digits).or_else(|| parse(&without_underscores(digits, radix, radix != 10)?))?);
-    Some(if negative { -magnitude } else { magnitude })
+    go_integer(text).or_else(|| go_integer(&without_underscores(text)?))
 }
 
 /// `strconv.ParseFloat`, for which a number out of range is an error.
 pub fn parse_float(text: &str) -> Option<f64> {
-    let (negative, unsigned) = split_sign(text);
+    let text = without_underscores(text)?;
+    let (negative, unsigned) = split_sign(&text);
     if let Some(hex) = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
-        let magnitude = parse_hex_float(&without_underscores(hex, 16, true)?)?;
+        let magnitude = parse_hex_float(hex)?;
         return Some(if negative { -magnitude } else { magnitude });
     }
-    let float: f64 = without_underscores(text, 10, false)?.parse().ok()?;
+    let float: f64 = text.parse().ok()?;
     (float.is_finite() || unsigned.starts_with(char::is_alphabetic)).then_some(float)
 }
 

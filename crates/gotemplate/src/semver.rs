@@ -182,7 +182,9 @@ fn parse_bounds(text: &str) -> Result<Vec<Bound>, SemverError> {
         let (operator, after) = written.unwrap_or((Operator::Equal, rest));
         let (pattern, after) = next_pattern(after).ok_or_else(improper)?;
         rest = after;
-        match rest.strip_prefix("- ").filter(|_| written.is_none() && may_be_range) {
+        let upper =
+            rest.strip_prefix('-').filter(|upper| upper.starts_with(|c: char| c.is_ascii_whitespace()));
+        match upper.filter(|_| written.is_none() && may_be_range) {
             Some(upper) => {
                 let (upper, after) = next_pattern(upper).ok_or_else(improper)?;
                 bounds
@@ -194,7 +196,7 @@ fn parse_bounds(text: &str) -> Result<Vec<Bound>, SemverError> {
         if rest.is_empty() {
             return Ok(bounds);
         }
-        may_be_range = rest.starts_with(',');
+        may_be_range = upper.is_some() || rest.starts_with(',');
         rest = rest.strip_prefix(',').unwrap_or(rest).trim_ascii_start();
     }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use tfvalues_source::{Mark, Span, Text};
 
 use crate::syntax::{self, Node, Place, Slice, StringLiteral, Tree};
-use crate::{Error, ErrorKind, Result, Value};
+use crate::{Error, Result, Value};
 
 /// One parsed file. It does not know its name, so aliases of a chart can share it.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ impl Template {
             Err(fault) => {
                 let mark = source.mark_of(fault.place.range());
                 let message = Text::from(fault.message).with_secret(source.has_secret());
-                let mut error = Error::new(ErrorKind::Parse, message);
+                let mut error = Error::new(fault.kind, message);
                 error.span = mark.span();
                 error.guess = source.mark().guess || source.has_holes();
                 error.operands.push(mark);

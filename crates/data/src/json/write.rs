@@ -9,12 +9,13 @@ use crate::{Node, Value};
 ///
 /// An unknown value is a bare hole, and an open map ends in an entry whose key is a hole.
 pub fn encode(node: &Node, style: Style) -> Text {
-    write(node, Writer { out: TextBuilder::new(), style, sorts: true })
+    write(node, Writer { out: TextBuilder::new(), style, sorts: true, most: usize::MAX })
 }
 
-/// As [`encode`], but with the keys in the order that each map holds them in.
-pub fn encode_in_order(node: &Node, style: Style) -> Text {
-    write(node, Writer { out: TextBuilder::new(), style, sorts: false })
+/// As [`encode`], but with the keys in the order that each map holds them in. A text of more than `most`
+/// bytes is left unfinished, for the caller to refuse.
+pub fn encode_in_order(node: &Node, style: Style, most: usize) -> Text {
+    write(node, Writer { out: TextBuilder::new(), style, sorts: false, most })
 }
 
 fn write(node: &Node, mut writer: Writer) -> Text {
@@ -26,6 +27,7 @@ struct Writer {
     out: TextBuilder,
     style: Style,
     sorts: bool,
+    most: usize,
 }
 
 impl Writer {
@@ -59,6 +61,9 @@ impl Writer {
         self.out.push_str(opening, mark);
         let mut is_empty = true;
         for (key, member) in members {
+            if self.out.len() > self.most {
+                return;
+            }
             if !std::mem::take(&mut is_empty) {
                 self.out.push_str(",", mark);
             }

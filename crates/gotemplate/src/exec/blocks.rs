@@ -90,7 +90,7 @@ impl Renderer<'_> {
         let ((arm, dot), (skipped, skipped_dot)) =
             if truth.holds { (then, otherwise) } else { (otherwise, then) };
         if !truth.sure {
-            self.skip_nodes(frame, skipped, skipped_dot);
+            self.skip_nodes(frame, skipped, skipped_dot)?;
         }
         if truth.sure && arm.is_empty() {
             return Ok(Flow::Next);
@@ -160,7 +160,7 @@ impl Renderer<'_> {
         });
         if may_miss_turns || !sure {
             self.doubt_assigned(frame, branch);
-            self.skip_turns(frame, branch, &value, dot);
+            self.skip_turns(frame, branch, &value, dot)?;
         }
         flow
     }

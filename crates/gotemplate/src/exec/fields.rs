@@ -104,7 +104,11 @@ fn member(receiver: &Value, name: &str) -> Option<Value> {
 #[cold]
 fn no_field(receiver: &Value, is_boxed: bool, exists: bool, name: Text) -> Box<Error> {
     let type_name = if is_boxed { "interface {}" } else { receiver.type_name() };
-    let error = match receiver.data {
+    let error = match &receiver.data {
+        Data::Object(object) if object.unsupported_methods().contains(&name.as_str()) => {
+            let message = text!["tfvalues does not support the method ", name, " of ", object.type_name()];
+            Error::new(ErrorKind::Limit, message)
+        }
         Data::Nil => Error::new(ErrorKind::NilPointer, text!["nil pointer evaluating interface {}.", name]),
         Data::Map(_) => Error::other(text![name, " is not a method but has arguments"]),
         _ if exists => Error::other(text![name, " has arguments but cannot be invoked as function"]),

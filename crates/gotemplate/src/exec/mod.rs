@@ -18,7 +18,7 @@ use tfvalues_source::Text;
 
 use crate::limits::{MAX_OPEN_LEVELS, MAX_SKIPPED_WORK, MAX_STEPS, refusal};
 use crate::syntax::{Place, Tree, Variable};
-use crate::{Caller, Error, Result, Template, TemplateSet, Value};
+use crate::{Caller, Error, ErrorKind, Result, Template, TemplateSet, Value};
 
 /// The output of one file.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +46,10 @@ pub struct Renderer<'a> {
     guessed_errors: Vec<Error>,
     open_levels: usize,
     steps: usize,
-    /// The work left for reading skipped code. With `None`, any map may have been changed unseen.
-    skipped_budget: Option<usize>,
+    /// The work left for reading skipped code.
+    skipped_budget: usize,
+    /// A limit of ours has ended a file. Its rest may have changed any map, so later files are guesses.
+    was_cut_short: bool,
 }
 
 /// One call of a template.
@@ -72,14 +74,16 @@ impl<'a> Renderer<'a> {
             guessed_errors: Vec::new(),
             open_levels: 0,
             steps: 0,
-            skipped_budget: Some(MAX_SKIPPED_WORK),
+            skipped_budget: MAX_SKIPPED_WORK,
+            was_cut_short: false,
         }
     }
 
     /// Executes the template `name`. An error rests on no guess, unless it is of the kind `Limit`.
     pub fn render(&mut self, name: &str, dot: &Value) -> Result<Rendered> {
-        self.context.guessing = false;
+        self.context.guessing = self.was_cut_short;
         let text = self.find(&name.into()).and_then(|body| self.capture(&body, dot));
+        self.was_cut_short |= text.as_ref().is_err_and(|error| error.kind == ErrorKind::Limit);
         let guesses = std::mem::take(&mut self.context.guesses);
         let guessed_errors = std::mem::take(&mut self.guessed_errors);
         Ok(Rendered { text: output::without_no_value(&text?)?, guesses, guessed_errors })
@@ -88,7 +92,7 @@ impl<'a> Renderer<'a> {
     /// Runs one more level of blocks, parentheses or calls.
     #[inline]
     fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.step()?;
+        self.spend(1)?;
         if self.open_levels >= MAX_OPEN_LEVELS {
             return Err(refusal(format_args!(
                 "more than {MAX_OPEN_LEVELS} blocks and calls are open at once"
@@ -101,8 +105,8 @@ impl<'a> Renderer<'a> {
     }
 
     #[inline]
-    fn step(&mut self) -> Result<()> {
-        self.steps += 1;
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
         if self.steps > MAX_STEPS {
             return Err(refusal(format_args!("the templates take more than {MAX_STEPS} steps")));
         }
@@ -118,8 +122,7 @@ impl<'a> Renderer<'a> {
         if error.stack.is_empty() {
             error.stack = self.callers.iter().rev().cloned().collect();
         }
-        error.guess |=
-            self.context.guessing || self.skipped_budget.is_none() || frame.template.mark(place).guess;
+        error.guess |= self.context.guessing || frame.template.mark(place).guess;
         error
     }
 }

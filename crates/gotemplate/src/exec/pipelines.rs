@@ -5,6 +5,7 @@ use tfvalues_source::{Mark, Reason, Text, Unknown, text};
 use super::context::MAX_REPORTED;
 use super::{Frame, Renderer};
 use crate::functions::{Body, Complex, Function};
+use crate::limits::BYTES_PER_STEP;
 use crate::syntax::{Command, Number, Operand, Pipeline, Place, Term, Variable};
 use crate::{Data, Error, ErrorKind, IntType, Param, Result, Value};
 
@@ -29,7 +30,7 @@ impl Given<'_> {
 
 impl Renderer<'_> {
     pub(super) fn pipeline(&mut self, frame: &Frame<'_>, pipeline: &Pipeline, dot: &Value) -> Result<Value> {
-        self.step()?;
+        self.spend(1 + pipeline.place.range().len() / BYTES_PER_STEP)?;
         let mut piped = None;
         for command in &frame.tree[pipeline.commands] {
             let mut value = match self.command(frame, command, piped, dot) {
@@ -139,7 +140,7 @@ impl Renderer<'_> {
             Term::Number(Number::Int(int)) => Data::Int(*int, IntType::Int),
             Term::Number(Number::Float(float)) => Data::Float(*float),
             Term::Number(Number::Complex(real, imaginary)) => Value::object(Complex(*real, *imaginary)).data,
-            Term::Number(Number::Huge(_)) => {
+            Term::Number(Number::Huge) => {
                 return Err(Error::other(text![frame.quote(operand.place), " overflows int"]));
             }
         };
@@ -224,7 +225,7 @@ impl Renderer<'_> {
             let truth = value.truth();
             if truth.holds == stops_at || position + 1 == count {
                 if !truth.sure {
-                    self.skip_operands(frame, given.operands.get(position + 1..).unwrap_or_default(), dot);
+                    self.skip_operands(frame, given.operands.get(position + 1..).unwrap_or_default(), dot)?;
                 }
                 // A false operand makes `and` false whatever the doubted ones before it are.
                 let is_decided = truth.sure && !truth.holds && !stops_at;

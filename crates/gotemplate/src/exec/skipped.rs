@@ -8,11 +8,9 @@ use std::slice::from_ref;
 use tfvalues_source::Text;
 
 use super::{Frame, Renderer};
+use crate::limits::{MAX_SKIPPED_DEPTH, MAX_SKIPPED_WORK, refusal};
 use crate::syntax::{Branch, Node, Operand, Pipeline, Slice, Term, Variable};
-use crate::{Data, Map, Template, Value};
-
-/// Levels of blocks, parentheses and calls that are followed.
-const MAX_DEPTH: usize = 200;
+use crate::{Data, Map, Result, Template, Value};
 
 /// The values that an expression may be. "No value" among them stands for one that was not worked out.
 type Candidates = Vec<Value>;
@@ -21,7 +19,6 @@ fn anything() -> Candidates {
     vec![Data::NoValue.into()]
 }
 
-/// Its methods give `None` once it has lost track.
 struct Reader<'r> {
     renderer: &'r Renderer<'r>,
     variables: Vec<(Variable, Candidates)>,
@@ -31,53 +28,79 @@ struct Reader<'r> {
 }
 
 impl Renderer<'_> {
-    pub(super) fn skip_nodes(&mut self, frame: &Frame<'_>, nodes: Slice<Node>, dot: &Value) {
-        if !nodes.is_empty() {
-            self.skip(frame, |reader| reader.nodes(frame.template, nodes, from_ref(dot)));
+    pub(super) fn skip_nodes(&mut self, frame: &Frame<'_>, nodes: Slice<Node>, dot: &Value) -> Result<()> {
+        if nodes.is_empty() {
+            return Ok(());
         }
+        self.skip(frame, |reader| reader.nodes(frame.template, nodes, from_ref(dot)))
     }
 
-    pub(super) fn skip_operands(&mut self, frame: &Frame<'_>, operands: &[Operand], dot: &Value) {
-        self.skip(frame, |reader| reader.operands(frame.template, operands, from_ref(dot)).map(drop));
+    pub(super) fn skip_operands(
+        &mut self,
+        frame: &Frame<'_>,
+        operands: &[Operand],
+        dot: &Value,
+    ) -> Result<()> {
+        self.skip(frame, |reader| reader.operands(frame.template, operands, from_ref(dot)).map(drop))
     }
 
     /// For a loop that the real run may take through other turns.
-    pub(super) fn skip_turns(&mut self, frame: &Frame<'_>, branch: &Branch, over: &Value, dot: &Value) {
-        self.skip(frame, |reader| reader.turns(frame.template, branch, from_ref(over), from_ref(dot)));
+    pub(super) fn skip_turns(
+        &mut self,
+        frame: &Frame<'_>,
+        branch: &Branch,
+        over: &Value,
+        dot: &Value,
+    ) -> Result<()> {
+        self.skip(frame, |reader| reader.turns(frame.template, branch, from_ref(over), from_ref(dot)))
     }
 
     #[cold]
-    fn skip(&mut self, frame: &Frame<'_>, read: impl FnOnce(&mut Reader<'_>) -> Option<()>) {
-        let Some(budget) = self.skipped_budget else { return };
+    fn skip(&mut self, frame: &Frame<'_>, read: impl FnOnce(&mut Reader<'_>) -> Result<()>) -> Result<()> {
+        // All that is rendered is a guess then, so nothing is left to put in doubt.
+        if self.was_cut_short {
+            return Ok(());
+        }
+        let budget = self.skipped_budget;
         let own = self.variables.iter().skip(frame.first_variable);
         let variables = own.map(|(variable, value)| (*variable, vec![value.clone()])).collect();
         let mut reader = Reader { renderer: self, variables, calls: Vec::new(), depth: 0, budget };
-        let left =
-            reader.spend(reader.variables.len()).and_then(|()| read(&mut reader)).map(|()| reader.budget);
-        self.skipped_budget = left;
+        reader.spend(reader.variables.len())?;
+        read(&mut reader)?;
+        self.skipped_budget = reader.budget;
+        Ok(())
     }
 }
 
 impl Reader<'_> {
-    fn spend(&mut self, work: usize) -> Option<()> {
-        self.budget = self.budget.checked_sub(work)?;
-        Some(())
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.budget = self.budget.checked_sub(work).ok_or_else(|| {
+            refusal(format_args!(
+                "the branches that unknowns may take have more than {MAX_SKIPPED_WORK} steps"
+            ))
+        })?;
+        Ok(())
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= MAX_SKIPPED_DEPTH {
+            return Err(refusal(format_args!(
+                "a branch that an unknown may take is nested more than {MAX_SKIPPED_DEPTH} deep"
+            )));
+        }
         self.depth += 1;
-        let result = if self.depth > MAX_DEPTH { None } else { read(self) };
+        let result = read(self);
         self.depth -= 1;
         result
     }
 
-    fn nodes(&mut self, template: &Template, nodes: Slice<Node>, dot: &[Value]) -> Option<()> {
+    fn nodes(&mut self, template: &Template, nodes: Slice<Node>, dot: &[Value]) -> Result<()> {
         let nodes = &template.tree()[nodes];
         self.spend(nodes.len())?;
         self.nested(|this| nodes.iter().try_for_each(|node| this.node(template, node, dot)))
     }
 
-    fn node(&mut self, template: &Template, node: &Node, dot: &[Value]) -> Option<()> {
+    fn node(&mut self, template: &Template, node: &Node, dot: &[Value]) -> Result<()> {
         match node {
             Node::Action(pipeline) => drop(self.pipeline(template, pipeline, dot)?),
             Node::If(branch) | Node::With(branch) | Node::Range(branch) => {
@@ -92,14 +115,14 @@ impl Reader<'_> {
             }
             Node::Call { name, argument: Some(argument) } => {
                 let argument = self.pipeline(template, argument, dot)?;
-                self.call(template.string(*name).as_text()?, &argument)?;
+                self.call(&template.string(*name), &argument)?;
             }
             Node::Call { argument: None, .. } | Node::Text(_) | Node::Break | Node::Continue => {}
         }
-        Some(())
+        Ok(())
     }
 
-    fn turns(&mut self, template: &Template, branch: &Branch, over: &[Value], dot: &[Value]) -> Option<()> {
+    fn turns(&mut self, template: &Template, branch: &Branch, over: &[Value], dot: &[Value]) -> Result<()> {
         let mut items = members(over, &anything());
         items.extend(anything());
         self.spend(items.len())?;
@@ -108,46 +131,46 @@ impl Reader<'_> {
         self.arms(template, branch, &items, dot)
     }
 
-    fn arms(&mut self, template: &Template, branch: &Branch, inner: &[Value], dot: &[Value]) -> Option<()> {
+    fn arms(&mut self, template: &Template, branch: &Branch, inner: &[Value], dot: &[Value]) -> Result<()> {
         self.nodes(template, branch.then, inner)?;
         self.nodes(template, branch.otherwise, dot)
     }
 
-    fn call(&mut self, name: &Text, dot: &[Value]) -> Option<()> {
-        let Some(body) = self.renderer.find(name).ok().filter(|_| !self.calls.contains(name)) else {
-            return Some(());
-        };
+    fn call(&mut self, name: &Value, dot: &[Value]) -> Result<()> {
+        let Some(name) = name.as_text().filter(|name| !self.calls.contains(name)) else { return Ok(()) };
+        let Ok(body) = self.renderer.find(name) else { return Ok(()) };
         let outer = std::mem::replace(&mut self.variables, vec![(Variable::ROOT, dot.to_vec())]);
         self.calls.push(name.clone());
         self.nodes(&body.template, body.nodes, dot)?;
         self.calls.pop();
         self.variables = outer;
-        Some(())
+        Ok(())
     }
 
     fn variable(&mut self, wanted: Variable) -> Option<&mut Candidates> {
         self.variables.iter_mut().rev().find(|(variable, _)| *variable == wanted).map(|(_, held)| held)
     }
 
-    fn pipeline(&mut self, template: &Template, pipeline: &Pipeline, dot: &[Value]) -> Option<Candidates> {
+    fn pipeline(&mut self, template: &Template, pipeline: &Pipeline, dot: &[Value]) -> Result<Candidates> {
         let (tree, mut piped) = (template.tree(), None);
         for command in &tree[pipeline.commands] {
-            let (first, rest) = tree[command.operands].split_first()?;
+            let Some((first, rest)) = tree[command.operands].split_first() else { continue };
             let mut arguments = self.operands(template, rest, dot)?;
+            self.spend(1)?;
             arguments.extend(piped);
             piped = Some(match first.term {
                 Term::Function(function) => self.function(function.name, &arguments)?,
                 _ => self.operand(template, first, dot)?,
             });
         }
-        let value = piped?;
+        let value = piped.unwrap_or_default();
         for variable in pipeline.variables.into_iter().flatten() {
             match self.variable(variable) {
                 Some(held) if pipeline.assigns => held.extend(value.clone()),
                 _ => self.variables.push((variable, value.clone())),
             }
         }
-        Some(value)
+        Ok(value)
     }
 
     fn operands(
@@ -155,11 +178,11 @@ impl Reader<'_> {
         template: &Template,
         operands: &[Operand],
         dot: &[Value],
-    ) -> Option<Vec<Candidates>> {
+    ) -> Result<Vec<Candidates>> {
         operands.iter().map(|operand| self.operand(template, operand, dot)).collect()
     }
 
-    fn operand(&mut self, template: &Template, operand: &Operand, dot: &[Value]) -> Option<Candidates> {
+    fn operand(&mut self, template: &Template, operand: &Operand, dot: &[Value]) -> Result<Candidates> {
         let mut reached = match &operand.term {
             Term::Dot => dot.to_vec(),
             Term::Variable(variable) => self.variable(*variable).map_or_else(anything, |held| held.clone()),
@@ -175,7 +198,7 @@ impl Reader<'_> {
         self.spend(reached.len()).map(|()| reached)
     }
 
-    fn function(&mut self, name: &str, arguments: &[Candidates]) -> Option<Candidates> {
+    fn function(&mut self, name: &str, arguments: &[Candidates]) -> Result<Candidates> {
         let result = match (name, arguments) {
             ("set" | "unset", [targets, keys, ..]) => {
                 self.doubt(targets, names(keys), name == "unset")?;
@@ -187,7 +210,7 @@ impl Reader<'_> {
                 targets.clone()
             }
             ("include", [called, dot]) => {
-                called.iter().filter_map(Value::as_text).try_for_each(|name| self.call(name, dot))?;
+                called.iter().try_for_each(|name| self.call(name, dot))?;
                 anything()
             }
             ("dict", pairs) => pairs.chunks_exact(2).flat_map(|pair| dicts(&pair[0], &pair[1])).collect(),
@@ -201,15 +224,15 @@ impl Reader<'_> {
         self.spend(result.len()).map(|()| result)
     }
 
-    fn descend(&mut self, root: &[Value], path: &[Candidates]) -> Option<Candidates> {
+    fn descend(&mut self, root: &[Value], path: &[Candidates]) -> Result<Candidates> {
         path.iter().try_fold(root.to_vec(), |reached, keys| {
             self.spend(reached.iter().filter_map(Value::length).sum::<usize>().saturating_mul(keys.len()))?;
-            Some(members(&reached, keys))
+            Ok(members(&reached, keys))
         })
     }
 
     /// Doubts these keys of each map, or all its keys if they are not known.
-    fn doubt(&mut self, targets: &[Value], keys: Option<Vec<Text>>, removes: bool) -> Option<()> {
+    fn doubt(&mut self, targets: &[Value], keys: Option<Vec<Text>>, removes: bool) -> Result<()> {
         for map in targets.iter().filter_map(Value::as_map) {
             let doubted = keys.clone().unwrap_or_else(|| {
                 map.guess_keys();
@@ -218,7 +241,7 @@ impl Reader<'_> {
             self.spend(doubted.len())?;
             doubted.iter().for_each(|key| map.doubt_entry(key.as_str(), removes));
         }
-        Some(())
+        Ok(())
     }
 }
 

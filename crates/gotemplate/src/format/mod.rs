@@ -39,7 +39,7 @@ impl Spec {
 pub fn display(value: &Value) -> Result<Text> {
     match &value.data {
         Data::String(text) => Ok(text.clone()),
-        _ => print(std::slice::from_ref(value), false),
+        _ => print(std::slice::from_ref(value)),
     }
 }
 
@@ -51,22 +51,31 @@ pub fn to_text(value: &Value) -> Result<Text> {
     }
 }
 
-/// `fmt.Sprint`, or `fmt.Sprintln` if `as_line`.
-pub fn print(values: &[Value], as_line: bool) -> Result<Text> {
+/// `fmt.Sprint`, which puts a space only between two values that are not strings.
+pub fn print(values: &[Value]) -> Result<Text> {
     let is_string =
         |value: &Value| matches!(value.data, Data::String(_) | Data::Binary(_) | Data::Unknown { .. });
+    print_all(values, |before, after| !is_string(before) && !is_string(after), "")
+}
+
+/// `fmt.Sprintln`.
+pub fn print_line(values: &[Value]) -> Result<Text> {
+    print_all(values, |_, _| true, "\n")
+}
+
+fn print_all(values: &[Value], is_spaced: impl Fn(&Value, &Value) -> bool, ending: &str) -> Result<Text> {
     let mut out = TextBuilder::new();
     let mut printer = Printer::new(&mut out);
     let mut previous = None;
     for value in values {
-        if previous.is_some_and(|previous| as_line || !(is_string(previous) || is_string(value))) {
+        if previous.is_some_and(|previous| is_spaced(previous, value)) {
             printer.plain(" ");
         }
         printer.argument(value, Spec::of('v'))?;
         previous = Some(value);
     }
-    if as_line {
-        printer.plain("\n");
+    if !ending.is_empty() {
+        printer.plain(ending);
     }
     Ok(out.finish())
 }

@@ -4,12 +4,12 @@ use tfvalues_data::go_float;
 use tfvalues_source::{Mark, Text};
 
 use super::signature::StringValue;
-use crate::format::{print, printf};
+use crate::format::{print, print_line, printf};
 use crate::{Data, Error, ErrorKind, IntType, Map, Object, Result, Value};
 
 functions! {
-    print(; values: &Value) -> StringValue = assembled(print(values, false)?, values);
-    println(; values: &Value) -> StringValue = assembled(print(values, true)?, values);
+    print(; values: &Value) -> StringValue = assembled(print(values)?, values);
+    println(; values: &Value) -> StringValue = assembled(print_line(values)?, values);
     printf(format: &Text; values: &Value) -> StringValue = assembled(printf(format, values)?, values);
     len(value: &Value) -> Value = length(value)?;
     index(value: &Value; indexes: &Value) -> Value = index(value, indexes)?;

@@ -36,7 +36,7 @@ fn is_basic(value: &Value) -> bool {
 }
 
 /// Why it cannot be told whether the two are equal.
-fn undecided(first: &Value, second: &Value) -> Option<Unknown> {
+pub fn undecided(first: &Value, second: &Value) -> Option<Unknown> {
     match (&first.data, &second.data) {
         (Data::Unknown { why, .. }, _) | (_, Data::Unknown { why, .. }) => Some(why.clone()),
         (Data::String(a), Data::String(b)) if a.has_holes() || b.has_holes() => {
@@ -144,7 +144,7 @@ pub fn deep_equal(first: &Value, second: &Value, walk: &mut Walk) -> Result<bool
                     && walk.descend(a.len(), |walk| all_equal(ours.values().zip(theirs.values()), walk))?
         }
         (Data::Bytes(a), Data::Bytes(b)) => a == b,
-        (Data::Object(_), _) | (_, Data::Object(_)) => first.to_node()? == second.to_node()?,
+        (Data::Object(_), _) | (_, Data::Object(_)) => first.export()?.node == second.export()?.node,
         _ => equal(first, second).unwrap_or(false),
     })
 }

@@ -6,6 +6,7 @@ use tfvalues_source::Text;
 
 use super::signature::{Fresh, Known, StringValue};
 use crate::exec::Context;
+use crate::limits::unless_invalid;
 use crate::time::{Duration, HOUR, MINUTE, SECOND, TIME, Time};
 use crate::{Data, Error, IntType, Mode, Result, Value};
 
@@ -28,22 +29,16 @@ functions! {
         Fresh(Value::object(time.plus(change.parse().map_err(Error::other)?)?))
     };
     toDate(layout: &str, text: &str) -> Fresh = {
-        Fresh(Value::object(Time::parse(layout, text, TimeZone::system()).unwrap_or_else(|_| Time::zero())))
+        Fresh(Value::object(unless_invalid(Time::parse(layout, text))?.unwrap_or_else(Time::zero)))
     };
-    mustToDate(layout: &str, text: &str) -> Fresh = {
-        Fresh(Value::object(Time::parse(layout, text, TimeZone::system()).map_err(Error::other)?))
-    };
+    mustToDate(layout: &str, text: &str) -> Fresh = Fresh(Value::object(Time::parse(layout, text)?));
     unixEpoch(time: &Time) -> String = time.unix(SECOND).to_string();
     ago[context](time: Known) -> StringValue = {
         let elapsed = now(context).since(&time_of(time.0)?.unwrap_or_else(|| now(context))).0;
         let rounded = (elapsed.saturating_add(elapsed.signum() * SECOND / 2) / SECOND) * SECOND;
         StringValue(context.impure(text_for(time.0, Duration(rounded).to_string())))
     };
-    duration(seconds: Known) -> String = Duration(match &seconds.0.data {
-        Data::String(text) => text.as_str().parse().unwrap_or(0),
-        Data::Int(int, IntType::Int64) => *int,
-        _ => 0,
-    }.wrapping_mul(SECOND)).to_string();
+    duration(seconds: Known) -> String = Duration(whole_seconds(seconds.0).wrapping_mul(SECOND)).to_string();
     durationRound[context](duration: Known) -> StringValue = StringValue(rounded(context, duration.0));
 }
 
@@ -59,6 +54,14 @@ fn time_of(value: &Value) -> Result<Option<Time>> {
     match value.data {
         Data::Int(seconds, IntType::Int | IntType::Int64) => Time::of_seconds(seconds).map(Some),
         _ => Ok(value.as_object::<Time>().cloned()),
+    }
+}
+
+fn whole_seconds(value: &Value) -> i64 {
+    match &value.data {
+        Data::String(text) => text.as_str().parse().unwrap_or(0),
+        Data::Int(int, IntType::Int64) => *int,
+        _ => 0,
     }
 }
 

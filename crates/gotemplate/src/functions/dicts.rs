@@ -10,7 +10,7 @@ use crate::exec::Context;
 use crate::format::to_text;
 use crate::limits::Walk;
 use crate::value::flagged_text;
-use crate::{Data, Error, List, ListType, Map, MapType, Result, Value};
+use crate::{Data, Error, ErrorKind, List, ListType, Map, MapType, Result, Value};
 
 functions! {
     dict[context](; pairs: &Value) -> Value = Value::new(Data::Map(dict(pairs)?), Mark::at(context.call));
@@ -81,7 +81,7 @@ pub fn store(map: &Map, key: &Text, value: Value, is_guess: bool) {
 fn set(context: &mut Context, dict: Dict<'_>, key: &Text, value: &Value) -> Result<Value> {
     if dict.map.is_nil() {
         return Err(
-            Error::new(crate::ErrorKind::NilPointer, "assignment to entry in nil map").blaming(&dict.value())
+            Error::new(ErrorKind::NilPointer, "assignment to entry in nil map").blaming(&dict.value())
         );
     }
     context.charge(ITEM_COST * 8)?;
@@ -150,10 +150,10 @@ fn not_of_type(value: &Value, wanted: &str) -> Box<Error> {
 }
 
 fn dig(arguments: &[Value]) -> Result<Value> {
-    let [keys @ .., fallback, root] = arguments else { return Err(too_few_to_dig()) };
-    if keys.is_empty() {
-        return Err(too_few_to_dig());
-    }
+    let (keys, fallback, root) = match arguments {
+        [keys @ .., fallback, root] if !keys.is_empty() => (keys, fallback, root),
+        _ => return Err(Error::other("dig needs at least three arguments")),
+    };
     let mut reached = root.clone();
     for key in keys {
         let dict = match Dict::of(&reached).filter(|dict| dict.map.map_type() == MapType::Any) {
@@ -174,10 +174,6 @@ fn dig(arguments: &[Value]) -> Result<Value> {
         };
     }
     Ok(reached)
-}
-
-fn too_few_to_dig() -> Box<Error> {
-    Error::other("dig needs at least three arguments")
 }
 
 fn deep_copy(context: &mut Context, value: &Value, walk: &mut Walk) -> Result<Value> {

@@ -16,7 +16,7 @@ fn escaped(values: &[Value], escape: fn(char) -> Option<String>) -> Result<Text>
     let printable = |value: &Value| {
         if value.is_nil() { Text::new("<no value>", value.mark.clone()).into() } else { value.clone() }
     };
-    let text = print(&values.iter().map(printable).collect::<Vec<_>>(), false)?;
+    let text = print(&values.iter().map(printable).collect::<Vec<_>>())?;
     let mut out = TextBuilder::new();
     push_rewritten(&mut out, &text, |part, escaped| {
         for character in part.chars() {

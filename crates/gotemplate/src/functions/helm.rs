@@ -3,8 +3,8 @@
 use tfvalues_source::{Mark, Text, text};
 
 use super::serial::to_yaml;
-use super::signature::Argument;
-use crate::format::quote;
+use super::signature::{Argument, StringValue};
+use crate::format::{quote, to_text};
 use crate::{Data, Error, ErrorKind, Map, MapType, Mode, Param, Result, Value};
 
 /// A string that only ends up in an error.
@@ -50,7 +50,10 @@ pub fn values_method(name: &str) -> Option<&'static [Param]> {
 pub fn call_values_method(values: &Value, name: &str, arguments: &[Value]) -> Result<Value> {
     let path = arguments.first().and_then(<&str>::of).unwrap_or_default();
     match name {
-        "YAML" => Ok(text![to_yaml(values)?, "\n"].into()),
+        "YAML" => {
+            let StringValue(yaml) = to_yaml(values)?;
+            Ok(Value::new(Data::String(text![to_text(&yaml)?, "\n"]), yaml.mark))
+        }
         "Table" => table(values, path).map_err(|key| Error::other(format!("{} is not a table", quote(key)))),
         "PathValue" if path.is_empty() => Err(Error::other("YAML path cannot be empty")),
         "PathValue" => {

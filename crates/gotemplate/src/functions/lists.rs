@@ -4,11 +4,12 @@ use foldhash::HashMap;
 use tfvalues_source::Mark;
 
 use super::call::{ITEM_COST, Inputs};
-use super::compare::deep_equal;
+use super::compare::{deep_equal, undecided};
 use super::signature::{Container, Known};
 use crate::exec::Context;
 use crate::limits::{Walk, check_items};
 use crate::numbers::to_int;
+use crate::value::Truth;
 use crate::{Data, Error, ErrorKind, List, ListType, Result, Value};
 
 functions! {
@@ -24,12 +25,10 @@ functions! {
     rest | mustRest(list: Container) -> Value = others(items(list, "Cannot find rest on type")?.split_first());
     initial | mustInitial(list: Container) -> Value = others(items(list, "Cannot find initial on type")?.split_last());
     reverse | mustReverse(list: Container) -> Vec<Value> = items(list, "Cannot find reverse on type")?.iter().rev().cloned().collect();
-    compact | mustCompact(list: Container) -> Value = {
-        kept(&items(list, "Cannot compact on type")?, |item| Ok(item.truth().holds))?
-    };
+    compact | mustCompact(list: Container) -> Value = kept(&items(list, "Cannot compact on type")?, |item| Ok(item.truth()))?;
     uniq | mustUniq[context](list: Container) -> Value = unique(context, &items(list, "Cannot find uniq on type")?)?;
     without | mustWithout[context](list: Container; unwanted: Known) -> Value = {
-        kept(&items(list, "Cannot find without on type")?, |item| Ok(!contains(context, unwanted, item)?))?
+        kept(&items(list, "Cannot find without on type")?, |item| is_absent(context, unwanted, item))?
     };
     has | mustHas[context](wanted: Known, list: Container) -> Value = has(context, wanted.0, list)?;
     slice | mustSlice(list: Container; bounds: Known) -> Value = slice(list, bounds)?;
@@ -57,18 +56,14 @@ fn others(split: Option<(&Value, &[Value])>) -> Value {
     split.map_or_else(|| List::nil(ListType::Any).into(), |(_, others)| others.to_vec().into())
 }
 
-/// The items to keep. If one that is dropped rests on a guess, so does the list.
-fn kept(items: &[Value], mut keep: impl FnMut(&Value) -> Result<bool>) -> Result<Value> {
+/// The items to keep. If the real run may choose otherwise for any, the list is a guess.
+fn kept(items: &[Value], mut keep: impl FnMut(&Value) -> Result<Truth>) -> Result<Value> {
     let (mut kept, mut guess) = (Vec::new(), false);
     for item in items {
-        if keep(item)? {
-            kept.push(item.clone());
-        } else {
-            guess |= item.whole_mark().guess || item.own_unknown().is_some();
-        }
+        let is_kept = keep(item)?;
+        kept.extend(is_kept.holds.then(|| item.clone()));
+        guess |= !is_kept.sure;
     }
-    // With no item that is surely there, not even the list's truth is known.
-    guess |= !kept.is_empty() && kept.iter().all(|item| !item.truth().sure);
     Ok(Value::new(Value::from(kept).data, Mark { guess, ..Mark::NONE }))
 }
 
@@ -78,12 +73,22 @@ fn contains(context: &mut Context, items: &[Value], wanted: &Value) -> Result<bo
     items.iter().try_fold(false, |found, item| Ok(found || deep_equal(item, wanted, &mut walk)?))
 }
 
+fn is_absent(context: &mut Context, items: &[Value], item: &Value) -> Result<Truth> {
+    if contains(context, items, item)? {
+        return Ok(Truth { holds: false, sure: !item.whole_mark().guess });
+    }
+    let sure = item.truth().sure && items.iter().all(|other| undecided(item, other).is_none());
+    Ok(Truth { holds: true, sure })
+}
+
 fn unique(context: &mut Context, items: &[Value]) -> Result<Value> {
     let mut seen: HashMap<(Vec<u8>, i64), Vec<Value>> = HashMap::default();
     kept(items, |item| {
         let alike = seen.entry((item.string_bytes().unwrap_or_default().to_vec(), to_int(item))).or_default();
-        let is_new = !contains(context, alike, item)?;
-        alike.extend(is_new.then(|| item.clone()));
+        let mut is_new = is_absent(context, alike, item)?;
+        // What is not known may turn out to equal any other item.
+        is_new.sure &= items.len() == 1 || item.own_unknown().is_none();
+        alike.extend(is_new.holds.then(|| item.clone()));
         Ok(is_new)
     })
 }

@@ -8,7 +8,7 @@ use super::signature::{Argument, Dict};
 use crate::exec::Context;
 use crate::limits::Walk;
 use crate::value::flagged_text;
-use crate::{Data, Error, Map, Result, Value};
+use crate::{Data, Error, Map, MapType, Result, Value};
 
 functions! {
     merge | mustMerge[context](target: Dict; sources: Dict) -> Value = merge(context, target, sources, false)?;
@@ -72,9 +72,9 @@ impl Merger<'_> {
             }
         };
         if replaces {
-            // The key is blamed where the winning value was written.
-            let key = if old.is_some() && key.mark().guess { target.map.key(key.as_str()) } else { None }
-                .unwrap_or(key.clone());
+            // The key is blamed where the winning value was written, but one that was there is no guess.
+            let held = key.mark().guess.then(|| target.map.key(key.as_str())).flatten();
+            let key = held.unwrap_or_else(|| key.clone());
             target.map.remove(key.as_str());
             store(target.map, &key, new, is_guess);
         }
@@ -85,7 +85,7 @@ impl Merger<'_> {
     fn meet(&mut self, old: &Value, new: &Value, walk: &mut Walk) -> Result<bool> {
         match (Dict::of(old), Dict::of(new), &new.data) {
             (Some(old), Some(new), _) if !old.map.is_nil() => {
-                if old.map.map_type() == crate::MapType::Strings
+                if old.map.map_type() == MapType::Strings
                     && new.map.map_type() != old.map.map_type()
                     && !new.map.is_empty()
                 {

@@ -127,11 +127,7 @@ fn decrypt(password: &[u8], text: &[u8]) -> Result<Vec<u8>> {
     let mut plain = cipher
         .decrypt_padded_vec::<NoPadding>(blocks)
         .map_err(|_| Error::other("crypto/cipher: input not full blocks"))?;
-    plain.truncate(
-        plain
-            .last()
-            .and_then(|padding| plain.len().checked_sub(usize::from(*padding)))
-            .ok_or_else(out_of_range)?,
-    );
+    let length = plain.last().and_then(|padding| plain.len().checked_sub(usize::from(*padding)));
+    plain.truncate(length.ok_or_else(out_of_range)?);
     Ok(plain)
 }

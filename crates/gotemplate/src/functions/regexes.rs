@@ -7,7 +7,7 @@ use tfvalues_data::re2;
 use tfvalues_source::{Text, TextBuilder};
 
 use crate::exec::Context;
-use crate::limits::{check_items, check_text};
+use crate::limits::{check_items, check_text, refusal, unless_invalid};
 use crate::traced::{cut, splice};
 use crate::{Data, Error, List, ListType, Param, Result, Value};
 
@@ -19,7 +19,9 @@ arguments! {
 }
 
 functions! {
-    regexMatch(pattern: &str, text: &str) -> bool = re2::compile(pattern).is_ok_and(|regex| regex.is_match(text));
+    regexMatch[context](pattern: &str, text: &str) -> bool = {
+        unless_invalid(compile(context, pattern))?.is_some_and(|regex| regex.is_match(text))
+    };
     mustRegexMatch[context](pattern: &str, text: &str) -> bool = compile(context, pattern)?.is_match(text);
     regexFind | mustRegexFind[context](pattern: &str, text: Subject) -> Text = {
         text.0.slice(compile(context, pattern)?.find(text.0.as_str()).map_or(0..0, |found| found.range()))
@@ -40,14 +42,14 @@ functions! {
     };
 }
 
-fn compile(context: &Context, pattern: &str) -> Result<Arc<Regex>> {
-    re2::compile(pattern).map_err(|error| {
-        let panic = if context.function.starts_with("must") {
-            ""
-        } else {
-            &format!("regexp: Compile(`{pattern}`): ")
-        };
-        Error::other(format!("{panic}{error}: `{pattern}`"))
+fn compile(context: &mut Context, pattern: &str) -> Result<Arc<Regex>> {
+    let mut work = 0;
+    let compiled = re2::compile_counting(pattern, &mut work);
+    context.charge(work)?;
+    compiled.map_err(|error| match error {
+        re2::Error::TooLarge => refusal(error),
+        _ if context.function.starts_with("must") => Error::other(format!("{error}: `{pattern}`")),
+        _ => Error::other(format!("regexp: Compile(`{pattern}`): {error}: `{pattern}`")),
     })
 }
 

@@ -3,6 +3,9 @@
 use tfvalues_data::{self as data, DecodeError, Node, Number, json, yaml};
 use tfvalues_source::{Mark, Text, text};
 
+use super::signature::StringValue;
+use crate::limits::{MAX_TEXT, check_text};
+use crate::value::Exported;
 use crate::{Data, Error, ErrorKind, List, ListType, Map, MapType, Param, Result, Value};
 
 /// A text to decode, which knows whether parts of it may be missing.
@@ -16,13 +19,13 @@ arguments! {
 }
 
 functions! {
-    toYaml(value: &Value) -> Text = to_yaml(value)?;
-    toYamlPretty(value: &Value) -> Text = without_newline(yaml::encode(&value.to_yaml_node()?, yaml::Style::HelmPretty));
-    toJson(value: &Value) -> Text = to_json(value, json::Style::Compact)?.unwrap_or_default();
-    toPrettyJson(value: &Value) -> Text = to_json(value, json::Style::Pretty)?.unwrap_or_default();
-    mustToJson(value: &Value) -> Text = to_json(value, json::Style::Compact)?.map_err(Error::other)?;
-    mustToPrettyJson(value: &Value) -> Text = to_json(value, json::Style::Pretty)?.map_err(Error::other)?;
-    toRawJson | mustToRawJson(value: &Value) -> Text = to_json(value, json::Style::Raw)?.map_err(Error::other)?;
+    toYaml(value: &Value) -> StringValue = to_yaml(value)?;
+    toYamlPretty(value: &Value) -> StringValue = write_yaml(&value.export_for_yaml()?, yaml::Style::HelmPretty)?;
+    toJson(value: &Value) -> StringValue = to_json(value, json::Style::Compact)?.unwrap_or_else(|_| nothing());
+    toPrettyJson(value: &Value) -> StringValue = to_json(value, json::Style::Pretty)?.unwrap_or_else(|_| nothing());
+    mustToJson(value: &Value) -> StringValue = to_json(value, json::Style::Compact)?.map_err(Error::other)?;
+    mustToPrettyJson(value: &Value) -> StringValue = to_json(value, json::Style::Pretty)?.map_err(Error::other)?;
+    toRawJson | mustToRawJson(value: &Value) -> StringValue = to_json(value, json::Style::Raw)?.map_err(Error::other)?;
 
     fromYaml(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::Map)?;
     fromYamlArray(text: Encoded) -> Value = text.decode_as(Language::Yaml, Shape::List)?;
@@ -31,35 +34,52 @@ functions! {
     mustFromJson(text: Encoded) -> Value = text.decode(Language::Json)?.map_err(Error::other)?;
 }
 
-fn without_newline(text: Text) -> Text {
-    text.select(|all| all.strip_suffix('\n').unwrap_or(all))
+fn nothing() -> StringValue {
+    StringValue("".into())
 }
 
-/// The tree, or the error of Go's JSON encoder, by way of which `toYaml` goes too.
-fn encodable(value: &Value) -> Result<std::result::Result<Node, String>> {
-    let node = value.to_node()?;
-    let unsupported = std::cell::Cell::new(0.0);
-    let is_unsupported = |node: &Node| match node.value {
-        data::Value::Number(Number::Float(float)) if !float.is_finite() => {
-            unsupported.set(float);
-            true
-        }
-        _ => false,
-    };
-    if node.any(&is_unsupported) {
-        return Ok(Err(format!("json: unsupported value: {}", data::go_float(unsupported.get()))));
+fn written(text: Text, tree: &Exported) -> StringValue {
+    StringValue(Value::new(Data::String(text), Mark { guess: tree.incomplete, ..Mark::NONE }))
+}
+
+fn write_yaml(tree: &Exported, style: yaml::Style) -> Result<StringValue> {
+    let text = yaml::encode_within(&tree.node, style, MAX_TEXT);
+    check_text(text.len())?;
+    Ok(written(text.select(|all| all.strip_suffix('\n').unwrap_or(all)), tree))
+}
+
+/// Helm writes JSON and reads it back as YAML, and gives nothing if either fails.
+pub fn to_yaml(value: &Value) -> Result<StringValue> {
+    let tree = value.export()?;
+    if tree.node.any(&|node| non_finite(node).is_some() || has_forbidden_character(node)) {
+        return Ok(nothing());
     }
-    Ok(Ok(node))
+    write_yaml(&tree, yaml::Style::Helm)
 }
 
-pub fn to_yaml(value: &Value) -> Result<Text> {
-    Ok(encodable(value)?
-        .map(|node| without_newline(yaml::encode(&node, yaml::Style::Helm)))
-        .unwrap_or_default())
+fn non_finite(node: &Node) -> Option<f64> {
+    match node.value {
+        data::Value::Number(Number::Float(float)) if !float.is_finite() => Some(float),
+        _ => None,
+    }
 }
 
-fn to_json(value: &Value, style: json::Style) -> Result<std::result::Result<Text, String>> {
-    Ok(encodable(value)?.map(|node| json::encode_in_order(&node, style)))
+/// JSON escapes the control characters below the space, and leaves the others for YAML to refuse.
+fn has_forbidden_character(node: &Node) -> bool {
+    let is_in = |text: &Text| {
+        let is_unusual = text.as_str().bytes().fold(false, |any, byte| any | (byte >= 0x7f));
+        is_unusual && text.as_str().contains(|c| c > ' ' && yaml::is_forbidden(c))
+    };
+    node.as_text().is_some_and(is_in) || node.as_map().is_some_and(|map| map.entries.keys().any(is_in))
+}
+
+/// The inner `Err` holds the message of Go's encoder.
+fn to_json(value: &Value, style: json::Style) -> Result<std::result::Result<StringValue, String>> {
+    let tree = value.export()?;
+    Ok(match tree.node.find_map(&non_finite) {
+        Some(float) => Err(format!("json: unsupported value: {}", data::go_float(float))),
+        None => Ok(written(json::encode_in_order(&tree.node, style, MAX_TEXT), &tree)),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,10 +169,7 @@ fn empty(language: Language, shape: Shape) -> Data {
 fn describe(error: &DecodeError, language: Language) -> Text {
     match language {
         Language::Json => error.message.clone(),
-        Language::Yaml => {
-            let line = error.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            text!["error converting YAML to JSON: yaml: ", line, &error.message]
-        }
+        Language::Yaml => text!["error converting YAML to JSON: ", error.yaml_message()],
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Native {
 pub enum Role {
     /// An unknown anywhere in it makes the result unknown, and all its marks pass to the result.
     Opaque,
-    /// A hole in it makes the result unknown, but the function looks after its ranges.
+    /// A hole in a string makes the result unknown, but the function looks after its ranges.
     Known,
     /// The same as `Opaque`, but only for the value itself: the function looks after its members or ranges.
     Container,
@@ -129,7 +129,6 @@ macro_rules! arguments {
 }
 
 arguments! {
-    bool = Param::Bool, Opaque, |value| if let Data::Bool(bool) = value.data { Some(bool) } else { None };
     i64 = Param::Int, Opaque, |value| value.as_int();
     f64 = Param::Float, Opaque, |value| if let Data::Float(float) = value.data { Some(float) } else { None };
     &'a str = Param::String, Opaque, |value| value.as_text().map(Text::as_str);
@@ -198,7 +197,7 @@ results! {
 /// Declares a family's `FUNCTIONS`. Each is `name | alias [context] (fixed: Type; variadic: Type) -> Type = body;`,
 /// where the body may use `?`, and sees its variadic arguments as a slice of values.
 macro_rules! functions {
-    ($($(#[$doc:meta])* $($name:ident)|+ $([$context:ident])? ($($signature:tt)*) -> $result:ty = $body:expr;)*) => {
+    ($($($name:ident)|+ $([$context:ident])? ($($signature:tt)*) -> $result:ty = $body:expr;)*) => {
         pub static FUNCTIONS: &[$crate::functions::Function] = &{
             use $crate::functions::signature::{Family, flatten};
             const FAMILY: &Family = &[$((

@@ -1,28 +1,28 @@
 //! `toToml`, laid out as BurntSushi/toml 1.5 does it, and `fromToml`.
 
-use jiff::tz::TimeZone;
 use tfvalues_data::{Map, Node, Number, Value as Plain};
 use tfvalues_source::{Mark, Text, TextBuilder};
 
 use super::signature::Fresh;
+use crate::limits::{check_text, unless_invalid};
 use crate::time::Time;
 use crate::traced::push_rewritten;
-use crate::{Result, Value};
+use crate::{Error, Result, Value};
 
 functions! {
     toToml(value: &Value) -> Text = encode(value)?;
-    fromToml(text: &str) -> Fresh = Fresh(decode(text));
+    fromToml(text: &str) -> Fresh = Fresh(decode(text)?);
 }
 
 /// Helm gives an error's text as the result.
 fn encode(value: &Value) -> Result<Text> {
-    let (node, mut out) = (value.to_node()?, TextBuilder::new());
+    let (node, mut out) = (value.export()?.node, TextBuilder::new());
     if node.any(&|node| node.as_list().is_some_and(|items| items.iter().any(Node::is_null))) {
         return Ok(Text::new("toml: cannot encode array with nil element", node.mark));
     }
     match &node.value {
         Plain::Null if value.is_nil() => {
-            return Err(crate::Error::wrong_type("reflect: call of reflect.Value.Type on zero Value"));
+            return Err(Error::wrong_type("reflect: call of reflect.Value.Type on zero Value"));
         }
         Plain::Null => {}
         Plain::Map(map) => table(&mut out, &mut Vec::new(), map, &node.mark)?,
@@ -68,9 +68,10 @@ fn table<'a>(out: &mut TextBuilder, path: &mut Vec<&'a Text>, map: &'a Map, mark
             out.push_str("\n", mark);
         }
         path.pop();
+        check_text(out.len())?;
     }
     map.open.iter().for_each(|why| out.push_hole(why.clone(), mark));
-    crate::limits::check_text(out.len())
+    check_text(out.len())
 }
 
 fn separated<T>(
@@ -141,32 +142,32 @@ fn string(out: &mut TextBuilder, text: &Text) {
     out.push_str("\"", &Mark::NONE);
 }
 
-fn decode(text: &str) -> Value {
+fn decode(text: &str) -> Result<Value> {
     match text.parse::<toml::Table>() {
         Ok(table) => import(toml::Value::Table(table)),
-        Err(error) => [("Error", format!("toml: {}", error.message()).into())]
-            .into_iter()
-            .collect::<crate::Map>()
-            .into(),
+        Err(error) => {
+            Ok(crate::Map::from_iter([("Error", format!("toml: {}", error.message()).into())]).into())
+        }
     }
 }
 
-fn import(value: toml::Value) -> Value {
-    match value {
+fn import(value: toml::Value) -> Result<Value> {
+    Ok(match value {
         toml::Value::String(string) => string.into(),
         toml::Value::Integer(int) => Value::int64(int),
         toml::Value::Float(float) => float.into(),
         toml::Value::Boolean(bool) => bool.into(),
-        toml::Value::Datetime(written) => {
-            let layouts = ["2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05", "2006-01-02", "15:04:05"];
-            let parsed = layouts
-                .iter()
-                .find_map(|layout| Time::parse(layout, &written.to_string(), TimeZone::system()).ok());
-            Value::object(parsed.unwrap_or_else(Time::zero))
-        }
-        toml::Value::Array(items) => items.into_iter().map(import).collect::<Vec<_>>().into(),
+        toml::Value::Datetime(written) => Value::object(time(&written.to_string())?),
+        toml::Value::Array(items) => items.into_iter().map(import).collect::<Result<Vec<_>>>()?.into(),
         toml::Value::Table(table) => {
-            table.into_iter().map(|(key, member)| (key, import(member))).collect::<crate::Map>().into()
+            let entries = table.into_iter().map(|(key, member)| Ok((key, import(member)?)));
+            entries.collect::<Result<crate::Map>>()?.into()
         }
-    }
+    })
+}
+
+fn time(written: &str) -> Result<Time> {
+    let layouts = ["2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05", "2006-01-02", "15:04:05"];
+    let parsed = layouts.iter().find_map(|layout| unless_invalid(Time::parse(layout, written)).transpose());
+    parsed.unwrap_or_else(|| Ok(Time::zero()))
 }

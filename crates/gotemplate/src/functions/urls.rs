@@ -2,6 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
+use super::lists::type_fault;
 use super::signature::Fresh;
 use crate::format::quote;
 use crate::{Error, Map, Param, Result};
@@ -72,13 +73,11 @@ fn parse_main(text: &str, parts: &Map) -> Parsed<()> {
         parts.insert("opaque", path);
         return Ok(());
     }
+    if path.starts_with(':') {
+        return Err("missing protocol scheme".into());
+    }
     if starts_like_a_scheme(path) {
-        return Err(if path.starts_with(':') {
-            "missing protocol scheme"
-        } else {
-            "first path segment in URL cannot contain colon"
-        }
-        .into());
+        return Err("first path segment in URL cannot contain colon".into());
     }
     if let Some(after) = path.strip_prefix("//").filter(|after| !scheme.is_empty() || !after.starts_with('/'))
     {
@@ -131,15 +130,19 @@ fn user_info(text: &str) -> Parsed<String> {
         .join(":"))
 }
 
+/// Sprig reads it as part of a URL, so one with a `/` in it is taken for a host and dropped.
+fn reparsed_user(written: &str) -> Result<String> {
+    let parts = parse(&format!("proto://{written}@host"))
+        .map_err(|fault| Error::other(format!("unable to parse userinfo in dict: {fault}")))?;
+    Ok(parts.peek("userinfo").and_then(|user| Some(user.as_text()?.as_str().to_owned())).unwrap_or_default())
+}
+
 fn join(parts: &Map) -> Result<String> {
     let part = |key: &str| match parts.peek(key) {
         None => Ok(String::new()),
         Some(value) => value.as_text().map(|text| text.as_str().to_owned()).ok_or_else(|| {
             let kind = value.kind_name();
-            super::lists::type_fault(
-                &value,
-                format!("unable to parse {key} key, must be of type string, but {kind} found"),
-            )
+            type_fault(&value, format!("unable to parse {key} key, must be of type string, but {kind} found"))
         }),
     };
     let around = |before: &str, text: String, after: &str| {
@@ -147,13 +150,7 @@ fn join(parts: &Map) -> Result<String> {
     };
     let (scheme, host, path) =
         (around("", part("scheme")?, ":"), escape(&part("host")?, IN_HOST), part("path")?);
-    let written = part("userinfo")?;
-    let user = user_info(&written).map_err(|fault| {
-        Error::other(format!(
-            "unable to parse userinfo in dict: parse {}: {fault}",
-            quote(&format!("proto://{written}@host"))
-        ))
-    })?;
+    let user = reparsed_user(&part("userinfo")?)?;
     let mut middle = part("opaque")?;
     if middle.is_empty() {
         let has_authority = !host.is_empty() || !user.is_empty() || !scheme.is_empty() && !path.is_empty();

@@ -64,6 +64,10 @@ impl Object for Parsed {
         }
     }
 
+    fn unsupported_methods(&self) -> &'static [&'static str] {
+        &["MarshalJSON", "MarshalText", "Value"]
+    }
+
     fn call(&self, name: &str, arguments: &[Value]) -> Result<Value> {
         let Version { major, minor, patch, prerelease, metadata } = &self.version;
         if let Some(other) = arguments.first().and_then(Value::as_object::<Parsed>) {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::Place;
-use crate::format::quote;
+use crate::ErrorKind;
+use crate::format::{code_point, quote};
 
 static OPENING: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("{{"));
 
@@ -40,6 +41,8 @@ pub struct Token {
 /// What is wrong with a template, in Go's words.
 #[derive(Debug)]
 pub struct SyntaxError {
+    /// `Parse`, unless it is a limit of ours that was passed.
+    pub kind: ErrorKind,
     pub message: String,
     pub place: Place,
 }
@@ -48,7 +51,7 @@ pub type Parsed<T> = Result<T, Box<SyntaxError>>;
 
 #[cold]
 pub fn fault<T>(message: impl Into<String>, place: Place) -> Parsed<T> {
-    Err(Box::new(SyntaxError { message: message.into(), place }))
+    Err(Box::new(SyntaxError { kind: ErrorKind::Parse, message: message.into(), place }))
 }
 
 #[derive(Clone, Copy)]
@@ -236,7 +239,7 @@ impl<'a> Lexer<'a> {
     fn bad_character<T>(&self, complaint: &str) -> Parsed<T> {
         let character = self.character().unwrap_or_default();
         let place = Place::new(self.at..self.at + character.len_utf8());
-        fault(format!("{complaint} {}", crate::format::code_point(character)), place)
+        fault(format!("{complaint} {}", code_point(character)), place)
     }
 
     fn quoted(&mut self, delimiter: u8, complaint: &str) -> Parsed<()> {

@@ -100,8 +100,8 @@ pub fn number(written: &str) -> Result<Number, String> {
     if let Some(int) = integer.and_then(|integer| integer.try_into().ok()) {
         return Ok(Number::Int(int));
     }
-    if let Some(huge) = integer.and_then(|integer| integer.try_into().ok()) {
-        return Ok(Number::Huge(huge));
+    if integer.is_some_and(i128::is_positive) {
+        return Ok(Number::Huge);
     }
     match parse_float(written) {
         Some(float) if written.contains(['.', 'e', 'E', 'p', 'P']) => Ok(Number::Float(float)),

@@ -148,7 +148,7 @@ pub enum Term {
 pub enum Number {
     Int(i64),
     /// An integer that fits only a `uint64`.
-    Huge(u64),
+    Huge,
     Float(f64),
     Complex(f64, f64),
 }

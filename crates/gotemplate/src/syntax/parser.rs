@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::lexer::{Kind, Lexer, Parsed, Token, fault};
+use super::lexer::{Kind, Lexer, Parsed, SyntaxError, Token, fault};
 use super::{Branch, Definition, Node, Place, Slice, StringLiteral, Tree, Variable};
 use crate::format::quote;
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, refusal};
 
 const KEYWORDS: [&str; 11] =
     ["block", "break", "continue", "define", "else", "end", "if", "nil", "range", "template", "with"];
@@ -97,8 +97,9 @@ impl<'a> Parser<'a> {
     #[inline]
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.nesting >= MAX_NESTING {
-            let message = format!("nested more than {MAX_NESTING} deep, which is past the limit of tfvalues");
-            return fault(message, self.token.place);
+            let refusal = refusal(format_args!("the template is nested more than {MAX_NESTING} deep"));
+            let (kind, message) = (refusal.kind, refusal.to_string());
+            return Err(Box::new(SyntaxError { kind, message, place: self.token.place }));
         }
         self.nesting += 1;
         let parsed = parse(self);

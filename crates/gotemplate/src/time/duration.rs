@@ -104,6 +104,10 @@ impl Object for Duration {
         self.part(name).map(|_| &[] as _)
     }
 
+    fn unsupported_methods(&self) -> &'static [&'static str] {
+        &["Round", "Truncate"]
+    }
+
     fn call(&self, name: &str, _arguments: &[Value]) -> Result<Value> {
         Ok(self.part(name).unwrap_or_default())
     }

@@ -10,6 +10,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp};
 use layout::{MONTHS, WEEKDAYS};
 
+use crate::limits::refusal;
 use crate::{Error, Object, Param, Result, Value};
 
 pub const TIME: Param = Param::Named("time.Time");
@@ -23,7 +24,7 @@ pub struct Time {
 }
 
 fn out_of_range(_: jiff::Error) -> Box<Error> {
-    crate::limits::refusal("the date lies beyond the year 9999")
+    refusal("the date is not between 2 January -9999 and 30 December 9999")
 }
 
 impl Time {
@@ -122,6 +123,10 @@ impl Object for Time {
             "Sub" | "Before" | "After" | "Equal" | "Compare" => Some(&[TIME]),
             _ => self.part(name).map(|_| &[] as _),
         }
+    }
+
+    fn unsupported_methods(&self) -> &'static [&'static str] {
+        &["GoString", "In", "IsDST", "Location", "MarshalBinary", "MarshalJSON", "MarshalText"]
     }
 
     fn call(&self, name: &str, arguments: &[Value]) -> Result<Value> {

@@ -3,8 +3,9 @@
 use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
 
-use super::Time;
 use super::layout::{Field, MONTHS, WEEKDAYS, fields};
+use super::{Time, out_of_range};
+use crate::Error;
 use crate::format::quote;
 
 enum Fault {
@@ -29,9 +30,9 @@ struct Reader<'a> {
 }
 
 impl Time {
-    /// `Err` holds Go's message.
-    pub fn parse(layout: &str, text: &str, local: TimeZone) -> Result<Time, String> {
-        let complain = |complaint: String| format!("parsing time {}{complaint}", quote(text));
+    /// A time that names no zone is taken to be local.
+    pub fn parse(layout: &str, text: &str) -> crate::Result<Time> {
+        let complain = |complaint: String| Error::other(format!("parsing time {}{complaint}", quote(text)));
         let mut reader = Reader { rest: text, ..Reader::default() };
         let mut fields = fields(layout).peekable();
         while let Some((field, spelling)) = fields.next() {
@@ -60,7 +61,8 @@ impl Time {
         if !reader.rest.is_empty() {
             return Err(complain(format!(": extra text: {}", quote(reader.rest))));
         }
-        reader.finish(local).map_err(|_| complain(": day out of range".into()))
+        let civil = reader.civil().map_err(|_| complain(": day out of range".into()))?;
+        reader.in_its_zone(civil).map_err(out_of_range)
     }
 }
 
@@ -128,12 +130,7 @@ impl<'a> Reader<'a> {
                     .ok_or(Fault::Mismatch)?;
                 self.is_afternoon = Some(self.take(2).map(|_| position % 2 == 1)?);
             }
-            Field::ZoneName => {
-                let length = self.rest.bytes().take_while(u8::is_ascii_uppercase).count();
-                self.zone_name = Some(
-                    self.take(length).ok().filter(|_| (3..=5).contains(&length)).ok_or(Fault::Mismatch)?,
-                );
-            }
+            Field::ZoneName => self.zone_name = Some(self.zone_name()?),
             Field::Offset => self.offset(spelling)?,
             Field::Literal => self.literal(spelling)?,
         }
@@ -149,6 +146,21 @@ impl<'a> Reader<'a> {
         }
         (self.rest, self.nanosecond) = (rest, format!("{digits:0<9.9}").parse().unwrap_or(0));
         digits.len() + 1
+    }
+
+    /// A zone that has no abbreviation is named by its hours, such as `+04`.
+    fn zone_name(&mut self) -> Result<&'a str, Fault> {
+        let capitals = self.rest.bytes().take_while(u8::is_ascii_uppercase).count();
+        let length = match (self.rest.as_bytes(), capitals) {
+            ([b'+' | b'-', b'0' | b'1', b'0'..=b'9', ..] | [b'+' | b'-', b'2', b'0'..=b'3', ..], _) => 3,
+            (
+                [b'C', b'h', b'S', b'T', ..] | [b'M', b'e', b'S', b'T', ..] | [b'W', b'I', b'T', b'A', ..],
+                _,
+            ) => 4,
+            (_, 3) | ([_, _, _, b'T', ..], 4) | ([_, _, _, _, b'T', ..], 5) => capitals,
+            _ => return Err(Fault::Mismatch),
+        };
+        self.take(length)
     }
 
     fn offset(&mut self, spelling: &str) -> Result<(), Fault> {
@@ -203,8 +215,8 @@ impl<'a> Reader<'a> {
     }
 
     /// An offset or a name that the local zone has at that time means the local zone.
-    fn finish(&self, local: TimeZone) -> Result<Time, jiff::Error> {
-        let civil = self.civil()?;
+    fn in_its_zone(&self, civil: DateTime) -> Result<Time, jiff::Error> {
+        let local = TimeZone::system();
         let as_local = local.to_timestamp(civil)?;
         let info = local.to_offset_info(as_local);
         let is_local = self.offset.is_none_or(|offset| offset == info.offset().seconds())

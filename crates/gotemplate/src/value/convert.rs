@@ -9,6 +9,13 @@ use super::{Data, IntType, List, ListType, Map, Object, ReadTracker, Value, flag
 use crate::Result;
 use crate::limits::Walk;
 
+/// A value as an encoder sees it.
+pub(crate) struct Exported {
+    pub node: Node,
+    /// The real run may have more keys or text in it.
+    pub incomplete: bool,
+}
+
 impl Value {
     /// An integer becomes an `int64` and any other number a `float64`.
     pub fn from_node(node: &Node) -> Value {
@@ -16,13 +23,13 @@ impl Value {
     }
 
     /// The tree that Go's JSON encoder would see. It counts as using the value whole.
-    pub fn to_node(&self) -> Result<Node> {
-        Exporter::default().export(self, &Mark::NONE, &mut Walk::default())
+    pub(crate) fn export(&self) -> Result<Exported> {
+        Exporter::default().run(self)
     }
 
     /// The tree that go-yaml would see, where it does not go by way of JSON.
-    pub(crate) fn to_yaml_node(&self) -> Result<Node> {
-        Exporter { fills_nil: true }.export(self, &Mark::NONE, &mut Walk::default())
+    pub(crate) fn export_for_yaml(&self) -> Result<Exported> {
+        Exporter { fills_nil: true, ..Exporter::default() }.run(self)
     }
 }
 
@@ -80,10 +87,16 @@ impl<'a> Importer<'a> {
 struct Exporter {
     /// A nil list or map is empty, where JSON has `null`.
     fills_nil: bool,
+    incomplete: bool,
 }
 
 impl Exporter {
-    fn export(&self, value: &Value, container: &Mark, walk: &mut Walk) -> Result<Node> {
+    fn run(mut self, value: &Value) -> Result<Exported> {
+        let node = self.export(value, &Mark::NONE, &mut Walk::default())?;
+        Ok(Exported { node, incomplete: self.incomplete })
+    }
+
+    fn export(&mut self, value: &Value, container: &Mark, walk: &mut Walk) -> Result<Node> {
         let mut mark = value.mark.clone();
         mark.secret |= container.secret;
         mark.guess |= container.guess;
@@ -94,7 +107,10 @@ impl Exporter {
             Data::Bool(bool) => data::Value::Bool(*bool),
             Data::Int(int, _) => data::Value::Number(Number::Int(*int)),
             Data::Float(float) => data::Value::Number(Number::Float(*float)),
-            Data::String(text) => return export_text(flagged_text(text, container), walk),
+            Data::String(text) => {
+                self.incomplete |= value.mark.guess;
+                return export_text(flagged_text(text, container), walk);
+            }
             Data::Binary(bytes) => return export_text(Text::new(String::from_utf8_lossy(bytes), mark), walk),
             Data::Bytes(bytes) => return export_text(Text::new(BASE64_STANDARD.encode(bytes), mark), walk),
             Data::List(list) => data::Value::List(walk.descend(list.len(), |walk| {
@@ -109,7 +125,8 @@ impl Exporter {
         Ok(Node::new(exported, mark))
     }
 
-    fn export_map(&self, map: &Map, mark: &Mark, walk: &mut Walk) -> Result<data::Map> {
+    fn export_map(&mut self, map: &Map, mark: &Mark, walk: &mut Walk) -> Result<data::Map> {
+        self.incomplete |= map.has_guessed_keys();
         let mut exported = data::Map { open: map.open(), ..data::Map::new() };
         exported.entries.reserve(map.len());
         for (key, member) in map.entries().iter() {
@@ -119,7 +136,7 @@ impl Exporter {
         Ok(exported)
     }
 
-    fn export_object(&self, object: &dyn Object, mark: &Mark, walk: &mut Walk) -> Result<Node> {
+    fn export_object(&mut self, object: &dyn Object, mark: &Mark, walk: &mut Walk) -> Result<Node> {
         if let Some(value) = object.encoded().or_else(|| object.underlying()) {
             return self.export(&value, mark, walk);
         }

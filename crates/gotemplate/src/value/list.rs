@@ -38,7 +38,7 @@ impl ListType {
 }
 
 impl List {
-    pub fn typed(list_type: ListType, items: Vec<Value>) -> List {
+    pub(crate) fn typed(list_type: ListType, items: Vec<Value>) -> List {
         List(Rc::new(Items { items, list_type, nil: false }))
     }
 
@@ -52,11 +52,11 @@ impl List {
         if items.is_empty() { List::nil(list_type) } else { List::typed(list_type, items) }
     }
 
-    pub fn list_type(&self) -> ListType {
+    pub(crate) fn list_type(&self) -> ListType {
         self.0.list_type
     }
 
-    pub fn is_nil(&self) -> bool {
+    pub(crate) fn is_nil(&self) -> bool {
         self.0.nil
     }
 

@@ -72,11 +72,11 @@ impl Map {
         Map { map_type, ..self }
     }
 
-    pub fn map_type(&self) -> MapType {
+    pub(crate) fn map_type(&self) -> MapType {
         self.map_type
     }
 
-    pub fn is_nil(&self) -> bool {
+    pub(crate) fn is_nil(&self) -> bool {
         self.shared.nil
     }
 

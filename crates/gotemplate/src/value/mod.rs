@@ -11,11 +11,13 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::rc::Rc;
 
+pub(crate) use convert::Exported;
 pub use list::{List, ListType};
 pub use map::{Map, MapType};
 pub use object::{Object, Param};
 pub use reads::{ReadTracker, Reads};
 use tfvalues_source::{Mark, Text, Unknown};
+pub(crate) use truth::Truth;
 
 /// A value with its mark. Cloning is cheap, and clones of a map share it, as in Go.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +73,7 @@ impl IntType {
 }
 
 impl Value {
-    pub const NIL: Value = Value { data: Data::Nil, mark: Mark::NONE };
+    pub(crate) const NIL: Value = Value { data: Data::Nil, mark: Mark::NONE };
 
     #[inline]
     pub fn new(data: Data, mark: Mark) -> Value {
@@ -166,7 +168,7 @@ impl Value {
     }
 
     /// One mark for the value, which for a string sums up its ranges. Members are left aside.
-    pub fn whole_mark(&self) -> Mark {
+    pub(crate) fn whole_mark(&self) -> Mark {
         match &self.data {
             Data::String(text) => Mark::merged([&text.mark(), &self.mark]),
             _ => self.mark.clone(),
@@ -184,7 +186,7 @@ impl Value {
     }
 
     #[inline]
-    pub fn is_nil(&self) -> bool {
+    pub(crate) fn is_nil(&self) -> bool {
         matches!(self.data, Data::Nil | Data::NoValue)
     }
 
@@ -193,7 +195,7 @@ impl Value {
         if let Data::String(text) = &self.data { Some(text) } else { None }
     }
 
-    pub fn as_int(&self) -> Option<i64> {
+    pub(crate) fn as_int(&self) -> Option<i64> {
         if let Data::Int(int, _) = self.data { Some(int) } else { None }
     }
 
@@ -219,7 +221,7 @@ impl Value {
     }
 
     /// What `%T` prints.
-    pub fn type_name(&self) -> &'static str {
+    pub(crate) fn type_name(&self) -> &'static str {
         match &self.data {
             Data::Nil | Data::NoValue => "<nil>",
             Data::Bool(_) => "bool",

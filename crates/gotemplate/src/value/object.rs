@@ -40,6 +40,11 @@ pub trait Object: Any {
         None
     }
 
+    /// The methods that Go has and we lack. Calling one proves no fault of the chart.
+    fn unsupported_methods(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Calls a method. The arguments fit its parameters and are wholly known, and their flags are added
     /// to the result.
     fn call(&self, name: &str, _args: &[Value]) -> Result<Value> {

@@ -34,6 +34,14 @@ fn an_error_names_its_place_and_its_values() {
 }
 
 #[test]
+fn what_only_we_refuse_is_a_limit_even_where_errors_are_swallowed() {
+    for call in ["now.Location", "toDate `2006-01-02` `9999-12-31`", "regexMatch (repeat 100001 `a`) `a`"] {
+        let error = Fixture::new().render(&format!("{{{{ {call} }}}}")).unwrap_err();
+        assert_eq!(error.kind, ErrorKind::Limit, "{call}");
+    }
+}
+
+#[test]
 fn an_error_inside_tpl_points_into_the_value() {
     let fixture = Fixture::new();
     let error =

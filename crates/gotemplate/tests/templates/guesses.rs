@@ -1,6 +1,6 @@
 //! Rendering around what is not known. `?` stands for a hole, and guesses are between `«` and `»`.
 
-use tfvalues_gotemplate::ErrorKind;
+use tfvalues_gotemplate::{ErrorKind, Map, Mode, Renderer, Template, TemplateSet};
 
 use crate::support::{Fixture, bracketed};
 
@@ -102,11 +102,35 @@ fn skipped_code_puts_in_doubt_only_what_it_changes() {
 }
 
 #[test]
-fn no_failure_is_certain_after_skipped_code_too_large_to_follow() {
-    let doubling = "{{ $a = or $a $a }}".repeat(40);
-    let template =
-        ["{{ if not .Values.id }}{{ $a := 1 }}", &doubling, r#"{{ end }}{{ fail "no" }}"#].concat();
-    assert_eq!(Fixture::new().render(&template).unwrap().guessed_errors.len(), 1);
+fn no_failure_is_certain_after_a_file_that_a_limit_ended() {
+    let mut set = TemplateSet::new();
+    for (name, source) in [("first", "{{ until 1000001 }}{{ set . `a` dict }}"), ("second", "{{ .a.b }}")] {
+        set.add(name, Template::parse(source.into()).unwrap().into());
+    }
+    let (mut renderer, dot) = (Renderer::new(&set, Mode::StandIn), Map::new().into());
+    assert_eq!(renderer.render("first", &dot).unwrap_err().kind, ErrorKind::Limit);
+    assert_eq!(renderer.render("second", &dot).unwrap().guessed_errors.len(), 1);
+}
+
+#[test]
+fn doubted_keys_stay_in_doubt_through_an_encoding() {
+    let start = r#"{{ $d := dict "a" 1 }}{{ if not .Values.id }}{{ $_ := set $d "b" 2 }}{{ end }}"#;
+    for trip in ["toYaml | fromYaml", "toYamlPretty | fromYaml", "toJson | fromJson"] {
+        check(
+            &format!(r#"{start}{{{{ $e := $d | {trip} }}}}{{{{ $e.a }}}} {{{{ hasKey $e "b" }}}}"#),
+            "1 «false»",
+        );
+    }
+}
+
+#[test]
+fn a_filtered_list_is_a_guess_if_an_unknown_decides_what_stays() {
+    let check_length = |call: &str, expected| check(&format!("{{{{ len ({call}) }}}}"), expected);
+    check_length("compact (list `a` .Values.id)", "«2»");
+    check_length("uniq (list `a` .Values.id)", "«2»");
+    check_length("without (list `a` .Values.address) `ip-1`", "«2»");
+    check_length("compact (list `` .Values.address)", "1");
+    check_length("without (list `a` .Values.address) `a`", "1");
 }
 
 #[test]

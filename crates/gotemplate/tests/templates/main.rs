@@ -1,4 +1,4 @@
-//! Templates against the answers recorded from Helm, and what we add to them: marks, guesses, reads and limits.
+//! Templates against the answers recorded from Helm, and what we add to them: marks, guesses and reads.
 #![cfg(test)]
 
 mod bytes;

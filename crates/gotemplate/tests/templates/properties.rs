@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use tfvalues_gotemplate::{ErrorKind, Mode, Value, function_names};
+use tfvalues_gotemplate::{ErrorKind, Mode, Rendered, Value, function_names};
 use tfvalues_source::{FileKind, Sources, Text, TextBuilder};
 
 use crate::recorded::{Answer, VALUES, all_templates, answer};
@@ -48,6 +48,31 @@ fn call(values: &'static [&'static str]) -> impl Strategy<Value = String> {
         (function.clone(), prop::collection::vec(argument, 1..4))
             .prop_map(|(name, arguments)| format!("({name} {})", arguments.join(" ")))
     })
+}
+
+fn certain_output(fixture: &Fixture, template: &str) -> Option<Text> {
+    let Rendered { text, guesses, .. } = fixture.render(template).ok()?;
+    (guesses.is_empty() && !text.has_holes() && !text.mark().guess).then_some(text)
+}
+
+#[test]
+fn what_is_certain_holds_whatever_the_unknown_is() {
+    const PARTLY_KNOWN: [&str; 4] = ["$x", "(print `a-` $x)", "(list `a` $x)", "(dict `a` $x)"];
+    let mut argument_lists = Vec::from(PARTLY_KNOWN.map(str::to_owned));
+    for (partly, other) in PARTLY_KNOWN.iter().flat_map(|partly| ["`a`", "1"].map(|other| (partly, other))) {
+        argument_lists.extend([format!("{partly} {other}"), format!("{other} {partly}")]);
+    }
+    let (fixture, mut unsound) = (Fixture::new(), Vec::new());
+    for (name, asked) in function_names().flat_map(|name| ["toJson", "len"].map(|asked| (name, asked))) {
+        for call in argument_lists.iter().map(|arguments| format!("{asked} ({name} {arguments})")) {
+            let given = |x: &str| certain_output(&fixture, &format!("{{{{ $x := {x} }}}}{{{{ {call} }}}}"));
+            let Some(ours) = given(".Values.id") else { continue };
+            let known = ["`a`", "``", "2", "true", "list 1 2", "dict `a` 1"];
+            let differing = known.iter().find(|x| given(x).is_some_and(|real| real != ours));
+            unsound.extend(differing.map(|x| format!("{call} is not {ours} for {x}")));
+        }
+    }
+    assert!(unsound.is_empty(), "{unsound:#?}");
 }
 
 proptest! {

@@ -24,16 +24,16 @@ fn no_format_prints_a_secret_unless_asked() {
 
 #[test]
 fn users_text_stays_text_in_every_format() {
-    let key = "a\u{1b}[2J\u{9b}\\n::error::b%0A</failure>&";
+    let key = "a\u{1b}[2J\\n::error::b%0A</failure>&";
     let project = with_chart().file("x,y/main.tf", root(1, &format!("{{ security = {{ \"{key}\" = 1 }} }}")));
+    // `toYaml` gives nothing for a map with U+009B in it, so this key is one that the chart never reads.
+    let unread = with_chart().file("x/main.tf", root(1, "{ \"a\u{9b}b\" = 1 }"));
     for format in ["text", "concise", "github", "junit"] {
-        let run = project.run(&["check", "--color=always", "--format", format]);
-        assert!(
-            run.stdout.contains("␛[2J")
-                && !run.stdout.contains("\u{1b}[2J")
-                && !run.stdout.contains('\u{9b}'),
-            "{run}"
-        );
+        let arguments = ["check", "--color=always", "--format", format];
+        let run = project.run(&arguments);
+        assert!(run.stdout.contains("␛[2J") && !run.stdout.contains("\u{1b}[2J"), "{run}");
+        let run = unread.run(&arguments);
+        assert!(run.stdout.contains("a\u{fffd}b") && !run.stdout.contains('\u{9b}'), "{run}");
     }
     assert_eq!(in_format(&project, "concise").stdout.lines().count(), 1);
     assert_eq!(in_format(&project, "junit").stdout.matches("</failure>").count(), 1);

@@ -14,6 +14,42 @@ fn check(template: &str, cause: &str) {
     assert_refused(&chart(template), &["template", "app"], cause);
 }
 
+/// Checks a release whose `.Values.id` is unknown, and asserts that it is left partial because of `cause`.
+#[track_caller]
+fn check_around_unknown(template: &str, cause: &str) {
+    let module = r#"
+        variable "id" {}
+        resource "helm_release" "app" {
+          name   = "app"
+          chart  = "./app"
+          values = [yamlencode({ id = var.id })]
+        }"#;
+    let run = capped(&chart(template).file("main.tf", module), &["check", "--offline", "--format=json"]);
+    assert!(run.status == Some(0) && run.stdout.contains(cause), "no `{cause}` in:\n{run}");
+    assert_eq!(run.json()["releases"][0]["status"], "partial");
+}
+
+#[test]
+fn nesting_that_only_we_refuse_is_no_error() {
+    check_around_unknown(&("{{ if 1 }}".repeat(501) + &"{{ end }}".repeat(501)), "nested more than 500 deep");
+}
+
+#[test]
+fn endless_work_in_a_skipped_branch() {
+    let skipping = |code: &str| ["{{ if not .Values.id }}", code, "{{ end }}{{ fail `no` }}"].concat();
+    let values_double = "{{ $a := 1 }}".to_owned() + &"{{ $a = or $a $a }}".repeat(64);
+    check_around_unknown(&skipping(&values_double), "more than 2000000 steps");
+
+    let call = |level: usize| format!("{{{{ include `t{level}` . }}}}");
+    let define =
+        |level: usize| format!("{{{{ define `t{level}` }}}}{}{{{{ end }}}}", call(level + 1).repeat(2));
+    let calls_double: String = (0..64).map(define).collect();
+    check_around_unknown(&(calls_double + &skipping(&call(0))), "more than 2000000 steps");
+
+    let deep = "{{ if 1 }}".repeat(200) + &"{{ end }}".repeat(200);
+    check_around_unknown(&skipping(&deep), "nested more than 200 deep");
+}
+
 #[test]
 fn deep_nesting() {
     check(&format!("{{{{ {} }}}}", "(".repeat(100_000)), "nested more than 500 deep");
@@ -44,6 +80,46 @@ fn a_billion_of_anything() {
         check(&format!("{{{{ {call} }}}}"), "longer than 32 MiB");
     }
     check("{{ range 1000000000 }}{{ end }}", "more than 10000000 steps");
+}
+
+#[test]
+fn a_long_action_in_a_loop() {
+    let operands = format!(" `{}`", "a".repeat(100)).repeat(1_000);
+    check(
+        &format!("{{{{ range 1000000 }}}}{{{{ $_ := and{operands} }}}}{{{{ end }}}}"),
+        "more than 10000000 steps",
+    );
+}
+
+#[test]
+fn endless_output() {
+    check("{{ $a := repeat 1000000 `a` }}{{ range 1000 }}{{ $a }}{{ end }}", "longer than 32 MiB");
+}
+
+#[test]
+fn indentation_that_multiplies() {
+    let nested = |inner: &str, encoder: &str| {
+        let deepen = "{{ range 490 }}{{ $a = dict `a` $a }}{{ end }}";
+        format!("{{{{ $a := {inner} }}}}{deepen}{{{{ {encoder} $a }}}}")
+    };
+    for encoder in ["toYaml", "toPrettyJson"] {
+        check(&nested("until 900000", encoder), "longer than 32 MiB");
+    }
+    for word in [r#""a\n""#, "`a `"] {
+        check(&nested(&format!("repeat 2000000 {word}"), "toYaml"), "longer than 32 MiB");
+    }
+}
+
+#[test]
+fn endless_keys() {
+    check("{{ range 129 }}{{ $_ := genCA `a` 1 }}{{ end }}", "more than 1024 MiB");
+    check("{{ range 33 }}{{ $_ := genPrivateKey `ed25519` }}{{ end }}", "more than 1024 MiB");
+}
+
+#[test]
+fn huge_regular_expressions() {
+    check(r"{{ regexMatch (repeat 1000000 `\pL`) `a` }}", "over 100000 bytes long");
+    check(r"{{ regexMatch (repeat 1000 `.{1000}`) `a` }}", "compiles to over 64 MiB");
 }
 
 #[test]
@@ -84,7 +160,8 @@ fn a_very_deep_value_is_freed() {
 
 #[test]
 fn a_date_far_away() {
-    check("{{ date `2006` 999999999999 }}", "beyond the year 9999");
+    check("{{ date `2006` 999999999999 }}", "and 30 December 9999");
+    check("{{ date `2006` -999999999999 }}", "between 2 January -9999");
 }
 
 #[test]
