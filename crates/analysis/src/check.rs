@@ -15,7 +15,7 @@ use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, Report, Status};
 use crate::session::{Root, Session, Target};
 use crate::trial::Bench;
-use crate::weighing::{not_yet_told, once_each};
+use crate::weighing::{is_taken_over, once_each};
 use crate::{fixes, manifests, rules};
 
 /// What checking one release gives.
@@ -80,7 +80,8 @@ impl Root<'_> {
             });
             report.findings.push(module.diagnostic());
         }
-        let of_terraform = not_yet_told(self.terraform_findings(), &mut report.findings);
+        let mut of_terraform = self.terraform_findings();
+        of_terraform.retain(|finding| !is_taken_over(finding, &mut report.findings));
         report.findings = once_each(of_terraform.into_iter().chain(report.findings));
         report.files =
             self.evaluator.files_read().into_iter().chain(self.inputs.files.iter().cloned()).collect();

@@ -3,7 +3,7 @@
 use tfvalues_data::yaml::{self, Dialect};
 use tfvalues_data::{DecodeError, Document, Node, Value};
 use tfvalues_kube::Crds;
-use tfvalues_source::{Diagnostic, Severity, Span, rule, text};
+use tfvalues_source::{Diagnostic, Mark, Severity, Sources, Span, rule, text};
 use tfvalues_terraform::{Instance, Mode};
 
 use crate::blame::{self, first_line};
@@ -59,44 +59,22 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
     }
     let (sources, header) = (&root.session.sources, instance.block().header());
     let (mut findings, mut gaps) = (Vec::new(), Vec::new());
-    if let Some(Ok(Document { next_document: Some(start), .. })) = &manifest.document {
-        let diagnostic =
-            Diagnostic::new(&EXTRA_DOCUMENT, "`kubectl_manifest` applies only the first YAML document")
-                .at(first_line(sources, start.origin.blame()).or(header), "all from here on is ignored")
-                .help("give each document an instance of its own, with `for_each`");
-        findings.push(Finding::new(blame::also(sources, diagnostic, header, "in this manifest"), start));
-    }
-    if let Some(Err(error)) = &manifest.document {
-        let diagnostic =
-            Diagnostic::new(&MANIFEST_NOT_YAML, text!["this manifest is not valid YAML: ", &error.message])
-                .at(first_line(sources, error.mark.origin.blame()).or(header), "the parser gives up here")
-                .at_most(if error.uncertain { Severity::Note } else { Severity::Error });
-        findings.push(Finding::new(diagnostic, &error.mark));
-        gaps.push(Gap::new("its YAML does not parse", if error.uncertain { NO_REMEDY } else { MEND_ERRORS }));
-    }
-    match manifest.object().map(|object| (object, &object.value)) {
-        Some((_, Value::Unknown(unknown))) => gaps.push(Gap::unknown("the whole object", unknown)),
-        Some((object, _)) => {
-            let (symptoms, unchecked) = symptoms::of_object(object, root.target.cluster.target, crds);
-            // A server-side apply may add to an object that is there, and `kubernetes_manifest` converts each
-            // scalar to the type in the cluster's schema.
-            let may_patch = instance
-                .argument("server_side_apply")
-                .is_some_and(|flag| flag.value.as_bool() != Some(false));
-            let is_mended = |symptom: &Symptom| {
-                let node = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
-                let is_scalar = node.is_some_and(|node| !tree::is_structure(node));
-                let is_retyped = instance.type_name() == "kubernetes_manifest"
-                    && symptom.offence == Offence::Type
-                    && is_scalar;
-                is_retyped || (may_patch && symptom.offence == Offence::Absence)
-            };
-            findings.extend(
-                symptoms
-                    .iter()
-                    .filter(|symptom| !is_mended(symptom))
-                    .map(|symptom| of_symptom(root, symptom, object, header)),
-            );
+    match &manifest.document {
+        Some(Err(error)) => {
+            findings.push(not_yaml(sources, error, header));
+            gaps.push(Gap::new(
+                "its YAML does not parse",
+                if error.uncertain { NO_REMEDY } else { MEND_ERRORS },
+            ));
+        }
+        Some(Ok(Document { root: Node { value: Value::Unknown(unknown), .. }, .. })) => {
+            gaps.push(Gap::unknown("the whole object", unknown));
+        }
+        Some(Ok(Document { root: object, next_document, .. })) => {
+            let (mut symptoms, unchecked) = symptoms::of_object(object, root.target.cluster.target, crds);
+            symptoms.retain(|symptom| !is_mended_by_provider(instance, object, symptom));
+            findings.extend(symptoms.iter().map(|symptom| of_symptom(root, symptom, object, header)));
+            findings.extend(next_document.as_ref().map(|start| extra_document(sources, start, header)));
             gaps.extend(unchecked.as_ref().map(Gap::unvalidated));
         }
         None => {}
@@ -104,6 +82,37 @@ pub(crate) fn check(root: &Root, manifest: &Manifest, crds: &Crds) -> (Vec<Diagn
     let findings =
         findings.into_iter().map(|finding| root.weighed(instance, finding, Severity::Error)).collect();
     (findings, Coverage::new(instance.address(), header, gaps))
+}
+
+fn not_yaml(sources: &Sources, error: &DecodeError, header: Span) -> Finding {
+    let diagnostic =
+        Diagnostic::new(&MANIFEST_NOT_YAML, text!["this manifest is not valid YAML: ", &error.message])
+            .at(first_line(sources, error.mark.origin.blame()).or(header), "the parser gives up here")
+            .at_most(if error.uncertain { Severity::Note } else { Severity::Error });
+    Finding::new(diagnostic, &error.mark)
+}
+
+fn extra_document(sources: &Sources, start: &Mark, header: Span) -> Finding {
+    let diagnostic =
+        Diagnostic::new(&EXTRA_DOCUMENT, "`kubectl_manifest` applies only the first YAML document")
+            .at(first_line(sources, start.origin.blame()).or(header), "all from here on is ignored")
+            .help("give each document an instance of its own, with `for_each`");
+    Finding::new(blame::also(sources, diagnostic, header, "in this manifest"), start)
+}
+
+/// A server-side apply may add to an object that is there, and `kubernetes_manifest` converts each scalar to
+/// the type in the cluster's schema.
+fn is_mended_by_provider(instance: &Instance<'_>, object: &Node, symptom: &Symptom) -> bool {
+    match symptom.offence {
+        Offence::Absence => {
+            instance.argument("server_side_apply").is_some_and(|flag| flag.value.as_bool() != Some(false))
+        }
+        Offence::Type if instance.type_name() == "kubernetes_manifest" => {
+            let node = symptom.landing.as_ref().and_then(|(_, field)| object.at(field));
+            node.is_some_and(|node| !tree::is_structure(node))
+        }
+        _ => false,
+    }
 }
 
 fn of_symptom(root: &Root, symptom: &Symptom, object: &Node, header: Span) -> Finding {

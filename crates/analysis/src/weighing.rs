@@ -48,25 +48,16 @@ fn variables_in(body: &tfvalues_hcl::Body) -> Vec<&str> {
     own.chain(body.blocks.iter().flat_map(|block| variables_in(&block.body))).collect()
 }
 
-/// Leaves out each warning about an input whose harm a release's finding at the same place shows, and gives
-/// its repair to that one.
-pub(crate) fn not_yet_told(
-    mut of_terraform: Vec<Diagnostic>,
-    of_releases: &mut [Diagnostic],
-) -> Vec<Diagnostic> {
-    of_terraform.retain(|input| {
-        let is_same_cause =
-            |other: &&mut Diagnostic| other.label.span == input.label.span && other.severity > Severity::Note;
-        let is_input_warning = input.variable.is_some() && input.severity == Severity::Warning;
-        let Some(other) = is_input_warning.then(|| of_releases.iter_mut().find(is_same_cause)).flatten()
-        else {
-            return true;
-        };
-        (other.variable, other.suggested_value) = (input.variable.clone(), input.suggested_value.clone());
-        other.fixes.splice(0..0, input.fixes.iter().cloned());
-        false
-    });
-    of_terraform
+/// Whether a release's finding shows the harm of this warning about an input. It then takes over the repair.
+pub(crate) fn is_taken_over(input: &Diagnostic, of_releases: &mut [Diagnostic]) -> bool {
+    if input.variable.is_none() || input.severity != Severity::Warning {
+        return false;
+    }
+    let mut loud = of_releases.iter_mut().filter(|other| other.severity > Severity::Note);
+    let Some(other) = loud.find(|other| other.label.span == input.label.span) else { return false };
+    (other.variable, other.suggested_value) = (input.variable.clone(), input.suggested_value.clone());
+    other.fixes.splice(0..0, input.fixes.iter().cloned());
+    true
 }
 
 /// One finding for each cause, however many instances and objects it reaches.

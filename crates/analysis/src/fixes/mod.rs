@@ -4,6 +4,7 @@
 //! and refuses one that gives any other values than were meant.
 
 mod align;
+mod conversions;
 mod document;
 mod entries;
 mod keys;

@@ -1,12 +1,12 @@
 //! Edits that give a value another spelling or type.
 
-use tfvalues_data::{Node, Value};
+use tfvalues_data::Node;
 use tfvalues_hcl::{Expr, ExprKind, quote, quote_key};
 use tfvalues_source::{Change, Edit, KeyPath, Sources, Span, Text};
 
-use super::document::{Document, encoded_in, reindented};
+use super::conversions::conversions;
+use super::document::{Document, reindented};
 use super::{Proposal, yaml};
-use crate::provider::string_of;
 use crate::release::Release;
 use crate::tree;
 
@@ -43,51 +43,6 @@ fn differing_part(sources: &Sources, written: &Text, meant: &str) -> Option<Edit
     let span = part.pieces().next()?.span();
     let is_literal = Document::at(sources, span)?.text(span) == part.as_str();
     is_literal.then(|| Edit::replace(span, &meant[start..meant.len() - tail]))
-}
-
-/// Expressions that may give `meant` in place of `expr`, each with its later lines at the margin.
-pub(super) fn conversions(document: &Document, expr: &Expr, meant: &Node) -> Vec<String> {
-    let call = |opening: &str, argument: &Expr| {
-        let text = document.lifted(argument);
-        format!("{opening}{text}{})", if text.starts_with("<<") { "\n" } else { "" })
-    };
-    let is_literal = matches!(expr.kind, ExprKind::String(_) | ExprKind::Number(_) | ExprKind::Bool(_));
-    let printed = string_of(meant).and_then(|text| text.known().map(str::to_owned)).filter(|_| is_literal);
-    match (&meant.value, printed) {
-        (Value::String(_), Some(printed)) => vec![quote(&printed)],
-        (_, Some(printed)) => vec![printed],
-        (Value::String(_), None) => {
-            let bare = encoded_in(expr).map(|inner| document.lifted(inner));
-            let made = [call("tostring(", expr), call("join(\",\", ", expr), call("jsonencode(", expr)];
-            bare.into_iter().chain(made).collect()
-        }
-        (Value::Number(_), None) => vec![call("tonumber(", expr)],
-        (Value::Bool(_), None) => vec![call("tobool(", expr)],
-        (Value::Null, None) => vec!["null".to_owned()],
-        _ => {
-            let inner = encoded_in(expr);
-            let is_constant = expr.references().is_empty() && !document.text(expr.span).contains(['\n', '(']);
-            let spelt =
-                is_constant.then(|| tfvalues_expr::Value::from_node(meant).to_hcl_line().as_str().to_owned());
-            let decoded = [
-                call("jsondecode(", expr),
-                call("yamldecode(", inner.unwrap_or(expr)),
-                call("flatten(", expr),
-                call("split(\",\", ", expr),
-                call("split(\" \", ", expr),
-                format!("[{}]", document.lifted(expr)),
-                format!("[for name, value in {} : {{ name = name, value = value }}]", document.lifted(expr)),
-            ];
-            let bare = inner.or_else(|| joined_in(expr)).map(|inner| document.lifted(inner));
-            bare.into_iter().chain(spelt).chain(decoded).collect()
-        }
-    }
-}
-
-/// The list that a call to `join` is given.
-fn joined_in(expr: &Expr) -> Option<&Expr> {
-    let ExprKind::Call(call) = &expr.unwrapped().kind else { return None };
-    call.arguments.last().filter(|_| call.name.as_str() == "join")
 }
 
 /// The ways to make the value at `path`, which comes from `values`, be `meant`.

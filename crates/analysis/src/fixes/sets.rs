@@ -1,9 +1,10 @@
 //! Edits to a `set` that the user wrote out.
 
-use tfvalues_data::{Node, Value};
+use tfvalues_data::Node;
 use tfvalues_hcl::{Expr, ExprKind, quote};
 use tfvalues_source::{Edit, KeyPath, Segment, Span};
 
+use super::conversions::conversions;
 use super::document::{Document, braced, encoded_in, nested};
 use super::{Proposal, entries, scalars};
 use crate::provider::{AppliedSet, Set, SetKind, string_of};
@@ -89,6 +90,25 @@ impl<'a> Written<'a> {
         ))
     }
 
+    /// The ways to make the value arrive as the string `meant`, where the parser is given `given`.
+    fn kept_as_string(&self, given: &str, meant: &str) -> Vec<Proposal> {
+        let escaping = self.escaped_value(given).filter(|_| escaped(given) != given);
+        let literal = self
+            .member("value")
+            .map(|(_, value)| value)
+            .filter(|value| matches!(value.kind, ExprKind::Number(_) | ExprKind::String(_)));
+        let respelling =
+            literal.filter(|_| given != meant).map(|literal| Edit::replace(literal.span, quote(meant)));
+        let typing = self
+            .typed_as_string()
+            .map(|edits| Proposal::new("keep it a string", edits.into_iter().chain(respelling)));
+        escaping.map(|edits| Proposal::new("escape it", edits)).into_iter().chain(typing).collect()
+    }
+
+    fn nulled(&self) -> Option<Proposal> {
+        Some(Proposal::new("write \"null\"", [Edit::replace(self.member("value")?.1.span, "\"null\"")]))
+    }
+
     /// The ways to pass the value through `values` instead. A secret stays where the provider hides it.
     fn moved_to_values(&self, path: &KeyPath, meant: &Node) -> Option<Vec<Proposal>> {
         let keys: Vec<&str> = path
@@ -99,7 +119,7 @@ impl<'a> Written<'a> {
             .filter(|_| !self.set.kind.is_secret())?;
         let (_, value) = self.member("value")?;
         let mut spellings = vec![self.document.lifted(encoded_in(value).unwrap_or(value))];
-        spellings.extend(scalars::conversions(self.document, value, meant));
+        spellings.extend(conversions(self.document, value, meant));
         let proposal = |spelling: &String| {
             let entry = format!("yamlencode({})", braced(&nested(&keys, spelling)?));
             Some(Proposal::new(
@@ -161,41 +181,27 @@ fn name_of(path: &KeyPath) -> String {
 }
 
 pub(super) fn giving(release: &Release, applied: &AppliedSet, path: &KeyPath, meant: &Node) -> Vec<Proposal> {
-    let document = Document::at(release.sources, applied.set.span);
-    let written = document.as_ref().and_then(|document| Written::of(release, &applied.set, document));
-    let mut proposals = Vec::new();
+    // What is meant is then the other set's value, which is no spelling of this one's.
     let has_rival = !applied.report.overridden.is_empty()
         && release.values.sets.iter().filter(|other| other.path == applied.path).count() > 1;
+    let text = meant.as_str().filter(|_| !has_rival && applied.set.kind != SetKind::List);
     let stays_string = |text: &&str| text.parse::<i64>().is_err() && text.parse::<bool>().is_err();
-    if let (Some(text), Some(given), false) =
-        (meant.as_str().filter(stays_string), applied.set.given.as_text(), has_rival)
-    {
-        proposals.extend(scalars::respelt(release.sources, given, text));
-    }
-    let Some(written) = written else { return proposals };
-    let value = written.member("value").map(|(_, value)| value);
-    match (&meant.value, applied.value.known()) {
+    let spelling = applied.set.given.as_text().zip(text.filter(stays_string));
+    let mut proposals =
+        spelling.map(|(given, text)| scalars::respelt(release.sources, given, text)).unwrap_or_default();
+
+    let document = Document::at(release.sources, applied.set.span);
+    let written = document.as_ref().and_then(|document| Written::of(release, &applied.set, document));
+    let Some((written, own_path)) = written.zip(applied.path.as_ref()) else { return proposals };
+    if own_path != path && applied.set.kind == SetKind::List {
         // No item of a `set_list` can be given a type of its own.
-        _ if applied.path.as_ref() != Some(path) && applied.set.kind == SetKind::List => proposals
-            .extend(applied.path.as_ref().and_then(|list| written.moved_whole(list)).into_iter().flatten()),
-        _ if applied.path.as_ref() != Some(path) => proposals.extend(written.completed(path, meant)),
-        (Value::Null, _) => proposals.extend(
-            value.map(|value| Proposal::new("write \"null\"", [Edit::replace(value.span, "\"null\"")])),
-        ),
-        (Value::String(text), Some(given)) if applied.set.kind != SetKind::List => {
-            if escaped(given) != given {
-                proposals.extend(written.escaped_value(given).map(|edits| Proposal::new("escape it", edits)));
-            }
-            let is_literal = |value: &&Expr| matches!(value.kind, ExprKind::Number(_) | ExprKind::String(_));
-            let misspelt = value.filter(is_literal).filter(|_| given != text.as_str() && !has_rival);
-            let quoted = misspelt.map(|literal| Edit::replace(literal.span, quote(text.as_str())));
-            proposals.extend(
-                written
-                    .typed_as_string()
-                    .map(|edits| Proposal::new("keep it a string", edits.into_iter().chain(quoted))),
-            );
-        }
-        _ => {}
+        proposals.extend(written.moved_whole(own_path).into_iter().flatten());
+    } else if own_path != path {
+        proposals.extend(written.completed(path, meant));
+    } else if meant.is_null() {
+        proposals.extend(written.nulled());
+    } else if let Some((given, text)) = applied.value.known().zip(text) {
+        proposals.extend(written.kept_as_string(given, text));
     }
     proposals.extend(written.moved_to_values(path, meant).into_iter().flatten());
     proposals

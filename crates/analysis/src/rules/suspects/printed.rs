@@ -2,7 +2,7 @@
 
 use tfvalues_data::{Duplicate, Node, Value};
 use tfvalues_helm::Manifest;
-use tfvalues_source::{Change, Diagnostic, KeyPath, Mark, Rule, Severity, Text, rule, text};
+use tfvalues_source::{Change, Diagnostic, KeyPath, Piece, Rule, Severity, Text, rule, text};
 
 use super::yaml_text::DUPLICATE_KEY;
 use super::{Harm, Suspect};
@@ -39,22 +39,21 @@ pub(super) fn find(release: &Release, outcome: &Outcome, suspects: &mut Vec<Susp
     for manifest in outcome.rendering.manifests.iter().filter(|manifest| !manifest.is_test()) {
         suspects.extend(manifest.duplicates.iter().filter_map(|found| overwritten(release, manifest, found)));
         for piece in manifest.text.pieces().filter(|piece| piece.span().is_supplied()) {
-            let mark = piece.mark();
-            suspects.extend(ignored_zero(release, outcome, &mark, manifest.text.slice(piece.range.clone())));
-            if piece.text.starts_with(['[', 'm', '<', '%']) {
-                suspects.extend(go_formatted(release, outcome, manifest, piece.range.start, &mark));
-            }
+            let found = ignored_zero(release, outcome, manifest, &piece);
+            suspects.extend(found.or_else(|| go_formatted(release, outcome, manifest, &piece)));
         }
     }
 }
 
-fn ignored_zero(release: &Release, outcome: &Outcome, mark: &Mark, printed: Text) -> Option<Suspect> {
+fn ignored_zero(release: &Release, outcome: &Outcome, manifest: &Manifest, piece: &Piece) -> Option<Suspect> {
+    let mark = &piece.mark();
     let (_, fallback) = mark.origin.changes().find(|(change, _)| matches!(change, Change::Defaulted))?;
     let (values, path) = (&release.values.tree, values_path(mark).filter(|_| !mark.guess)?);
     // Where it is the chart's own default, it is that chart's way to say "not set".
     let node =
         values.at(&path).filter(|node| outcome.default_at(&path).is_none_or(|it| !quote::same(it, node)))?;
     let meant = Node::string(string_of(node)?);
+    let printed = quote::brief(&manifest.text.slice(piece.range.clone()));
     let message = text![quote::path(values, &path), " is ", quote::value(node), ", but arrives as ", printed];
     let diagnostic =
         Diagnostic::new(&ZERO_IGNORED, message).help(text!["pass the string ", quote::value(&meant)]);
@@ -64,13 +63,11 @@ fn ignored_zero(release: &Release, outcome: &Outcome, mark: &Mark, printed: Text
     Some(Suspect::new(finding, &path, Harm::Certain))
 }
 
-fn go_formatted(
-    release: &Release,
-    outcome: &Outcome,
-    manifest: &Manifest,
-    offset: usize,
-    mark: &Mark,
-) -> Option<Suspect> {
+fn go_formatted(release: &Release, outcome: &Outcome, manifest: &Manifest, piece: &Piece) -> Option<Suspect> {
+    if !piece.text.starts_with(['[', 'm', '<', '%']) {
+        return None;
+    }
+    let (offset, mark) = (piece.range.start, &piece.mark());
     let (values, path) = (&release.values.tree, values_path(mark).filter(|_| !mark.guess)?);
     let (node, (before, printed)) = (values.at(&path)?, manifest.text.as_str().split_at_checked(offset)?);
     let (closer, help) = match &node.value {
@@ -94,20 +91,25 @@ fn go_formatted(
     // Where the chart's own default has this shape, it may be read back in that notation.
     let is_usual = tree::is_structure(node)
         && outcome.default_at(&path).is_some_and(|default| default.describe() == node.describe());
-    let diagnostic = Diagnostic::new(&GO_FORMATTED_VALUE, message).help(help).at_most(if is_usual {
-        Severity::Note
-    } else {
-        Severity::Warning
-    });
+    let cap = if is_usual { Severity::Note } else { Severity::Warning };
+    let diagnostic = Diagnostic::new(&GO_FORMATTED_VALUE, message).help(help).at_most(cap);
     let diagnostic = release.at_value(diagnostic, &path, text!["this is ", node.describe()]);
     let diagnostic =
         blame::also(release.sources, diagnostic, blame::printed_at(mark), "printed as a string here");
-    let remedy =
-        match path.parent().and_then(|parent| Some((intent::flattened(values.at(&parent)?)?, parent))) {
-            Some((meant, path)) => Some(Remedy::Value { path, meant }),
-            None => intent::as_string(node).map(|meant| Remedy::Value { path: path.clone(), meant }),
-        };
-    Some(Suspect::new(Finding::new(diagnostic, &node.mark).perhaps(remedy), &path, Harm::Certain))
+    Some(Suspect::new(
+        Finding::new(diagnostic, &node.mark).perhaps(reshaped(values, &path)),
+        &path,
+        Harm::Certain,
+    ))
+}
+
+/// A list in a list was meant to join it, and anything else to be a string.
+fn reshaped(values: &Node, path: &KeyPath) -> Option<Remedy> {
+    let parent = path.parent()?;
+    Some(match intent::flattened(values.at(&parent)?) {
+        Some(meant) => Remedy::Value { path: parent, meant },
+        None => Remedy::Value { path: path.clone(), meant: intent::as_string(values.at(path)?)? },
+    })
 }
 
 /// Whether a list is printed as `[a b]`. Outside quotes, YAML reads `[a]` as the same list again.

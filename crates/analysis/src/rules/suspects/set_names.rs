@@ -8,7 +8,7 @@ use crate::finding::{Finding, Remedy};
 use crate::provider::AppliedSet;
 use crate::release::Release;
 use crate::trial::Outcome;
-use crate::{blame, quote, tree};
+use crate::{quote, tree};
 
 pub(super) static RULES: &[&Rule] = &[&SET_REPLACES_LIST, &SET_INDEX_GAP, &SET_NAME_QUOTES, &SET_NAME_DOT];
 
@@ -96,23 +96,18 @@ fn replaced_list(
 fn replaced_item(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
     let item = path.parent().filter(|item| item.last_key().is_none() && !item.is_root())?;
     let lost = applied.report.overridden.first().filter(|_| path.last_key() == Some("name"))?;
-    let (values, is_of_set) =
-        (&release.values.tree, |set: &AppliedSet| set.set.given.mark.span() == lost.loser.mark.span());
-    if quote::same(&lost.loser, values.at(path)?)
-        || tree::is_empty(&lost.loser)
-        || release.values.sets.iter().any(is_of_set)
-    {
+    let (values, name) = (&release.values.tree, &lost.loser);
+    let is_from_set = release.values.sets.iter().any(|other| other.set.given.mark.span() == name.mark.span());
+    if is_from_set || tree::is_empty(name) || quote::same(name, values.at(path)?) {
         return None;
     }
-    let message =
-        text!["this replaces ", quote::path(values, &item), ", which is ", quote::value(&lost.loser)];
+    let message = text!["this replaces ", quote::path(values, &item), ", which is ", quote::value(name)];
     let count = values.at(&item.parent()?)?.as_list()?.len();
     let diagnostic = Diagnostic::new(&SET_REPLACES_LIST, message)
+        .related(name.mark.origin.blame(), "this is lost")
         .help(format!("to add an item, give it the index {count}"));
-    let mut finding = at_name(applied, diagnostic, "`values` has an item at this index");
-    finding.diagnostic =
-        blame::also(release.sources, finding.diagnostic, lost.loser.mark.origin.blame(), "this is lost");
-    Some(Suspect::new(finding.giving(path, lost.loser.clone()), path, Harm::Likely))
+    let finding = at_name(applied, diagnostic, "`values` has an item at this index");
+    Some(Suspect::new(finding.giving(path, name.clone()), path, Harm::Likely))
 }
 
 fn empty_key(release: &Release, applied: &AppliedSet, path: &KeyPath) -> Option<Suspect> {
