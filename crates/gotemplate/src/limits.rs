@@ -18,6 +18,8 @@ pub const MAX_VALUE_DEPTH: usize = 500;
 pub const MAX_STEPS: usize = 10_000_000;
 /// An action counts once more for each so many bytes of its source.
 pub const BYTES_PER_STEP: usize = 64;
+/// Finding a variable counts as an action for each so many that are declared.
+pub const VARIABLES_PER_STEP: usize = 64;
 /// Actions and values looked at in the code that guesses skip, in one release.
 pub const MAX_SKIPPED_WORK: usize = 2_000_000;
 /// Levels of blocks, parentheses and calls that are followed there.

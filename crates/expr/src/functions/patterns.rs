@@ -10,6 +10,7 @@ use tfvalues_source::{Mark, Origin, Text, TextBuilder};
 use super::Parameter::{Any, List, Str};
 use super::strings::known_ranges;
 use super::{Call, Function, Returned, function};
+use crate::failure::Failure;
 use crate::limits::check_weight;
 use crate::summary::text_weight;
 use crate::{Type, Value};
@@ -21,7 +22,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn compile(call: &Call<'_>, position: usize, pattern: &str) -> Returned<Arc<Regex>> {
-    re2::compile(pattern).map_err(|error| call.fail(position, format!("cannot use this pattern: {error}")))
+    re2::compile(pattern).map_err(|error| match error {
+        re2::Error::TooLarge => Failure::limit(call.span_of(position), error.to_string()).into(),
+        re2::Error::Syntax(_) => call.fail(position, format!("cannot use this pattern: {error}")),
+    })
 }
 
 fn replace(call: &Call<'_>) -> Returned {

@@ -5,7 +5,7 @@ use tfvalues_source::{Mark, Reason, Text, Unknown, text};
 use super::context::MAX_REPORTED;
 use super::{Frame, Renderer};
 use crate::functions::{Body, Complex, Function};
-use crate::limits::BYTES_PER_STEP;
+use crate::limits::{BYTES_PER_STEP, VARIABLES_PER_STEP};
 use crate::syntax::{Command, Number, Operand, Pipeline, Place, Term, Variable};
 use crate::{Data, Error, ErrorKind, IntType, Param, Result, Value};
 
@@ -79,6 +79,7 @@ impl Renderer<'_> {
     #[inline]
     pub(super) fn variable(&mut self, frame: &Frame<'_>, wanted: Variable) -> Option<&mut Value> {
         let own = self.variables.get_mut(frame.first_variable..)?;
+        self.steps += own.len() / VARIABLES_PER_STEP;
         own.iter_mut().rev().find(|(variable, _)| *variable == wanted).map(|(_, value)| value)
     }
 

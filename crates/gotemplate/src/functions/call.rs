@@ -11,6 +11,9 @@ use crate::{Data, Error, ErrorKind, Result, Value};
 /// What looking at an item or an entry counts for, in bytes of work.
 pub const ITEM_COST: usize = 32;
 
+/// A string that is only passed on or compared counts for one byte in so many.
+const COMPARED_PER_BYTE: usize = 16;
+
 /// What is known of the arguments that a function does not trace itself.
 #[derive(Default)]
 pub struct Inputs {
@@ -58,6 +61,7 @@ impl Inputs {
     fn add(&mut self, value: &Value, role: Role) -> Result<()> {
         match (role, &value.data) {
             (Role::Opaque, _) => return self.add_whole(value, &mut Walk::default()),
+            (Role::Traced, Data::String(text)) => self.size += text.len() / COMPARED_PER_BYTE,
             (Role::Traced, _) => {}
             (Role::Known, Data::String(text)) if text.has_holes() => self.add_itself(value),
             (_, Data::String(text)) => {

@@ -1,5 +1,7 @@
 //! String functions, nearly all of which keep their ranges.
 
+use std::collections::BTreeSet;
+
 use std::ops::Range;
 
 use tfvalues_source::{Mark, Text, TextBuilder};
@@ -20,7 +22,10 @@ functions! {
     indent(width: i64, text: &Text) -> Text = indent("", width, text)?;
     nindent(width: i64, text: &Text) -> Text = indent("\n", width, text)?;
     trim(text: &Text) -> Text = trimmed(text, str::trim);
-    trimAll | trimall(cutset: &str, text: &Text) -> Text = trimmed(text, |all| all.trim_matches(|c| cutset.contains(c)));
+    trimAll | trimall(cutset: &str, text: &Text) -> Text = {
+        let cut: BTreeSet<char> = cutset.chars().collect();
+        trimmed(text, |all| all.trim_matches(|c| cut.contains(&c)))
+    };
     trimPrefix(prefix: &str, text: &Text) -> Text = trimmed(text, |all| all.strip_prefix(prefix).unwrap_or(all));
     trimSuffix(suffix: &str, text: &Text) -> Text = trimmed(text, |all| all.strip_suffix(suffix).unwrap_or(all));
     trunc(length: i64, text: &Text) -> StringValue = truncate(length, text);

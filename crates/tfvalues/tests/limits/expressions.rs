@@ -27,6 +27,11 @@ fn a_function_refuses_a_huge_result_before_building_it() {
 }
 
 #[test]
+fn a_huge_pattern_is_past_our_limit_and_no_fault_to_fall_back_from() {
+    check(r#"try(regex(format("%100001s", ""), ""), 1)"#, "over 100000 bytes");
+}
+
+#[test]
 fn a_value_cannot_keep_doubling() {
     for (seed, step) in [
         ("\"ab\"", "\"${x}${x}\""),

@@ -35,6 +35,20 @@ fn nesting_that_only_we_refuse_is_no_error() {
 }
 
 #[test]
+fn slow_actions_count_for_more() {
+    let in_loop =
+        |setup: &str, action: &str| [setup, "{{ range until 999999 }}", action, "{{ end }}"].concat();
+    let long = "{{ $a := repeat 9000000 `a` }}{{ $b := repeat 9000000 `a` }}";
+    check(&in_loop(long, "{{ $_ := eq $a $b }}"), "work through more than 1024 MiB");
+    let variables = "{{ $a := 1 }}".to_owned() + &"{{ $b := 1 }}".repeat(50_000);
+    check(&in_loop(&variables, "{{ $_ := $a }}"), "more than 10000000 steps");
+    check(
+        "{{ trimAll (print (repeat 999999 `b`) `a`) (repeat 999999 `a`) | len | print `left: ` | fail }}",
+        "left: 0",
+    );
+}
+
+#[test]
 fn endless_work_in_a_skipped_branch() {
     let skipping = |code: &str| ["{{ if not .Values.id }}", code, "{{ end }}{{ fail `no` }}"].concat();
     let values_double = "{{ $a := 1 }}".to_owned() + &"{{ $a = or $a $a }}".repeat(64);
