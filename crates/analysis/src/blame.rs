@@ -27,7 +27,7 @@ pub(crate) fn first_line(sources: &Sources, span: Span) -> Span {
     span.part(0..line.trim_end().len())
 }
 
-fn share_line(sources: &Sources, a: Span, b: Span) -> bool {
+pub(crate) fn share_line(sources: &Sources, a: Span, b: Span) -> bool {
     let line = |span| sources.locate(span).map(|place| place.line);
     a.file == b.file && line(a) == line(b)
 }

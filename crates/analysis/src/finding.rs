@@ -28,6 +28,8 @@ pub(crate) enum Remedy {
     Unite { earlier: Text, later: Text },
     /// The later lines of the fragment from the expression at `splice` need this indent.
     Indent { splice: Span, width: usize },
+    /// Each of these places should hold so many spaces, and nothing else.
+    Respace(Vec<(Span, usize)>),
     /// The string from the expression at `splice` needs quotes.
     Quote { splice: Span },
     /// The text from the call at `call` should lose its line end.

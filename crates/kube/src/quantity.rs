@@ -60,16 +60,23 @@ pub(crate) fn positive(field: &Field<'_>) {
     }
 }
 
-/// For an amount of bytes, where `512m` is meant as `512Mi`. The server itself prints `1.2Gi` in thousandths.
-pub(crate) fn not_millibytes(field: &Field<'_>) {
-    let Some((number, "m")) = field.str().map(split) else { return };
-    if number.parse().is_ok_and(|count: f64| count > 0.0 && count < 1e6) {
-        field
-            .invalid(text![field.name(), " is `", field.quoted(), "`, which counts thousandths of a byte"])
-            .detail("mebibytes are written `Mi`")
-            .suggest(Suggestion::Value(format!("{number}Mi")))
-            .report(Outcome::Misread);
-    }
+/// For an amount of bytes, where `512m` or `512` is meant as `512Mi`.
+pub(crate) fn not_tiny(field: &Field<'_>) {
+    let Some(amount) = thousandths(field) else { return };
+    let (unit, suggestion) = match field.str().map(split) {
+        // The server itself prints `1.2Gi` in thousandths.
+        Some((number, "m")) if amount > 0.0 && amount < 1e6 => {
+            ("thousandths of a byte", Some(Suggestion::Value(format!("{number}Mi"))))
+        }
+        // One byte is a known way to ask for next to nothing.
+        Some((_, "")) | None if amount > 1e3 && amount < 1e8 => ("bytes", None),
+        _ => return,
+    };
+    field
+        .invalid(text![field.name(), " is `", field.quoted(), "`, which counts ", unit])
+        .detail("mebibytes are written `Mi`")
+        .suggest(suggestion)
+        .report(Outcome::Misread);
 }
 
 /// `512Mi` for `512MiB`, `512 mi` or `512MB`. Memory is nearly always meant in powers of two.

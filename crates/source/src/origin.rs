@@ -74,7 +74,7 @@ pub enum Change {
     FellBack { asked: Text, near: Text },
     /// A template's `default` put this in the place of a zero or `false`, whose origin it bears.
     Defaulted,
-    /// A number, bool or null whose spelling is not how it prints, such as `1.10`, `007` or `off`.
+    /// A number, bool, null or date whose spelling is not how it prints, such as `1.10`, `007` or `off`.
     Respelt { written: Text },
     /// The Helm provider's `set` read this string as a number, bool or null.
     SetTyped { written: Text },

@@ -5,6 +5,7 @@ use tfvalues_source::{Edit, Sources, Span};
 
 use super::Proposal;
 use super::document::{Document, encoded_in, reindented};
+use crate::lines::width_in;
 use crate::release::Release;
 
 fn entry<'a>(release: &'a Release, index: usize) -> Option<(Document, &'a Expr)> {
@@ -37,8 +38,17 @@ pub(super) fn listed(release: &Release, argument: &str) -> Option<Proposal> {
 }
 
 pub(super) fn indented(sources: &Sources, splice: Span, width: usize) -> Option<Proposal> {
-    let edits = Document::at(sources, splice)?.wrapping(splice, &format!("indent({width}, "), ")");
-    Some(Proposal::new("indent its other lines too", edits))
+    let document = Document::at(sources, splice)?;
+    Some(match width_in(document.text(splice)) {
+        Some(number) => Proposal::new(
+            format!("indent by {width}"),
+            [Edit::replace(splice.part(number), width.to_string())],
+        ),
+        None => Proposal::new(
+            "indent its other lines too",
+            document.wrapping(splice, &format!("indent({width}, "), ")"),
+        ),
+    })
 }
 
 pub(super) fn quoted(sources: &Sources, splice: Span) -> Option<Proposal> {

@@ -101,11 +101,14 @@ pub(super) fn removed(release: &Release, path: &KeyPath) -> Vec<Proposal> {
     }
 }
 
-/// Whether a null is a YAML key with nothing at all after it.
+/// Whether a null is a YAML key with nothing at all after it, not even a template's part that gave nothing.
 fn is_blank(release: &Release, null: &Node) -> bool {
     let span = null.mark.span();
-    Document::at(release.sources, span)
-        .is_some_and(|document| document.text(document.lines(span)).trim_end().ends_with(':'))
+    Document::at(release.sources, span).is_some_and(|document| {
+        let line = document.lines(span);
+        let below = document.file.text.get(line.end as usize..).unwrap_or_default().trim_start();
+        document.text(line).trim_end().ends_with(':') && !below.starts_with(['%', '$'])
+    })
 }
 
 /// Filters the nulls out of the map or list that holds `path`.

@@ -97,7 +97,10 @@ fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
             None => scalars::giving(release, path, meant),
         },
         Remedy::Move { from, to } => match release.set_at(from) {
-            Some(_) => one(sets::renamed(release, from, to)),
+            Some(applied) => sets::dots_escaped(release, applied)
+                .into_iter()
+                .chain(sets::renamed(release, from, to))
+                .collect(),
             None => keys::moved(release, from, to),
         },
         Remedy::Remove(path) => match release.set_at(path) {
@@ -106,6 +109,10 @@ fn proposals(release: &Release, remedy: &Remedy) -> Vec<Proposal> {
         },
         Remedy::Unite { earlier, later } => one(yaml::united(release.sources, earlier, later)),
         Remedy::Indent { splice, width } => one(entries::indented(release.sources, *splice, *width)),
+        Remedy::Respace(places) => {
+            let edits = places.iter().map(|(place, width)| Edit::replace(*place, " ".repeat(*width)));
+            vec![Proposal::new("mend the indents", edits)]
+        }
         Remedy::Quote { splice } => one(entries::quoted(release.sources, *splice)),
         Remedy::Chomp { call } => one(entries::chomped(release.sources, *call)),
         Remedy::ReadFile { entry } => one(entries::wrapped(release, *entry, "file")),

@@ -9,6 +9,7 @@ use super::document::{Document, braced, encoded_in, nested};
 use super::{Proposal, entries, scalars};
 use crate::provider::{AppliedSet, Set, SetKind, string_of};
 use crate::release::Release;
+use crate::rules::splices;
 use crate::tree;
 
 /// A set's block or object, as written.
@@ -235,4 +236,20 @@ pub(super) fn renamed(release: &Release, from: &KeyPath, to: &KeyPath) -> Option
         }
     }
     Some(Proposal::new(format!("set `{to}`"), edits))
+}
+
+/// Escapes the dots of the key that a computed name ends in, for every set that the same expression names.
+pub(super) fn dots_escaped(release: &Release, applied: &AppliedSet) -> Option<Proposal> {
+    let key_of = |set: &Set| splices(&set.name).into_iter().find(|(_, range)| range.end == set.name.len());
+    let (splice, _) =
+        key_of(&applied.set).filter(|(_, key)| applied.set.name.as_str()[key.clone()].contains('.'))?;
+    let mut values = release.values.tree.clone();
+    for other in &release.values.sets {
+        let Some((_, range)) = key_of(&other.set).filter(|(own, _)| *own == splice) else { continue };
+        let (from, key) = (other.path.as_ref()?, &other.set.name.as_str()[range]);
+        let parent = KeyPath(from.0.get(..from.0.len().checked_sub(key.split('.').count())?)?.to_vec());
+        values = tree::moved(&values, from, &parent.key(key));
+    }
+    let edits = Document::at(release.sources, splice)?.wrapping(splice, "replace(", r#", ".", "\\.")"#);
+    Some(Proposal { gives: Some(values), ..Proposal::new("escape its dots", edits) })
 }

@@ -35,11 +35,13 @@ struct Tried {
 struct Covered(HashSet<KeyPath>);
 
 impl Covered {
-    /// A key that the suspect did not mean to give is a mere consequence of it.
+    /// A key or a null that the suspect did not mean to give is a mere consequence of it.
     fn add(&mut self, suspect: &Suspect, values: &Node) {
         self.0.insert(suspect.path.clone());
         if let Some(meant) = suspect.meant(values) {
-            values.walk(&mut |path, _| self.0.extend(meant.at(path).is_none().then(|| path.clone())));
+            let is_unmeant =
+                |path: &KeyPath, node: &Node| meant.at(path).is_none_or(|it| node.is_null() && !it.is_null());
+            values.walk(&mut |path, node| self.0.extend(is_unmeant(path, node).then(|| path.clone())));
         }
     }
 

@@ -17,7 +17,7 @@ use tfvalues_source::{Diagnostic, Rule, Severity};
 
 use self::diagnosis::Diagnosis;
 pub(crate) use self::refusals::syntax_faults;
-pub(crate) use self::suspects::EXTRA_DOCUMENT;
+pub(crate) use self::suspects::{EXTRA_DOCUMENT, splices};
 use crate::charts::Provenance;
 use crate::finding::Finding;
 use crate::release::Release;

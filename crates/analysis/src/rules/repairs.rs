@@ -33,7 +33,9 @@ fn at(diagnosis: &Diagnosis, symptom: &Symptom, path: &KeyPath) -> Option<(Findi
     let (release, values) = (diagnosis.release, &diagnosis.release.values.tree);
     let (node, set) = (values.at(path)?, release.set_at(path));
     let mut repairs = displacements(diagnosis, symptom, path);
-    if symptom.offence == Offence::Type || node.is_null() {
+    // Where a number or a name will do, a string of digits is refused as a name.
+    let is_digits = node.as_str().is_some_and(|text| text.parse::<u32>().is_ok());
+    if symptom.offence == Offence::Type || node.is_null() || is_digits {
         repairs.extend(set.into_iter().flat_map(|applied| undottings(diagnosis.baseline, applied)));
         repairs.extend(set.and_then(|_| bracketing(path, node)));
         let whole = set.filter(|applied| applied.path.as_ref().is_some_and(|set| path.starts_with(set)));

@@ -110,8 +110,8 @@ fn typed(text: Text, dialect: Dialect) -> Node {
         return respelt(value, text);
     }
     match (dialect == Dialect::Terraform).then(|| timestamp::parse(text.as_str())).flatten() {
-        Some(instant) => Node::string(Text::new(instant, text.mark())),
-        None => Node::string(text),
+        Some(instant) if instant != text.as_str() => Node::string(Text::new(instant, as_respelt(text))),
+        _ => Node::string(text),
     }
 }
 
@@ -121,11 +121,12 @@ fn respelt(value: Value, written: Text) -> Node {
         Value::Number(number) => number.to_string() == written.as_str(),
         _ => matches!(written.as_str(), "" | "null"),
     };
+    Node::new(value, if prints_as_written { written.mark() } else { as_respelt(written) })
+}
+
+fn as_respelt(written: Text) -> Mark {
     let mark = written.mark();
-    if prints_as_written {
-        return Node::new(value, mark);
-    }
-    Node::new(value, mark.through(Step::changed(Change::Respelt { written }, mark.span())))
+    mark.through(Step::changed(Change::Respelt { written }, mark.span()))
 }
 
 fn of_tag(node: Node, tag: &str, written: &Text) -> Result<Node, Text> {

@@ -59,7 +59,7 @@ fn metric(metric: &Field<'_>) {
 fn resource(source: &Field<'_>) {
     let target = source.get("target").exactly_one(&["averageUtilization", "averageValue"]);
     if source.get("name").required().is_any(&["memory"]) {
-        quantity::not_millibytes(&target.get("averageValue"));
+        quantity::not_tiny(&target.get("averageValue"));
     }
 }
 

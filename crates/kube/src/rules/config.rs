@@ -79,7 +79,7 @@ pub(super) fn quota(spec: &Field<'_>) {
     for (resource, amount) in spec.get("hard").keys_are(&LABEL_KEY).entries() {
         quantity::not_negative(&amount);
         if resource.ends_with("memory") || resource.ends_with("storage") {
-            quantity::not_millibytes(&amount);
+            quantity::not_tiny(&amount);
         }
     }
     spec.get("scopes").each(|scope| scope.required().listed());

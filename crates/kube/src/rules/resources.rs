@@ -47,8 +47,8 @@ pub(super) fn check(resources: &Field<'_>) {
         let (request, limit) = (requests.get(name), limits.get(name));
         // A limit below its request is already refused.
         if amount(&request).zip(amount(&limit)).is_none_or(|(least, most)| least <= most) {
-            quantity::not_millibytes(&request);
-            quantity::not_millibytes(&limit);
+            quantity::not_tiny(&request);
+            quantity::not_tiny(&limit);
         }
     }
 }

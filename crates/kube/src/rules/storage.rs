@@ -46,7 +46,7 @@ fn shared(spec: &Field<'_>, amounts: &Field<'_>) {
     }
     let size = amounts.get("storage").required();
     quantity::positive(&size);
-    quantity::not_millibytes(&size);
+    quantity::not_tiny(&size);
     spec.get("storageClassName").is(&DNS_SUBDOMAIN);
     spec.get("volumeMode").not_empty().listed();
 }

@@ -99,7 +99,7 @@ fn volume(volume: &Field<'_>) {
     node_and_network_sources(volume);
     let size = volume.get("emptyDir").get("sizeLimit");
     quantity::not_negative(&size);
-    quantity::not_millibytes(&size);
+    quantity::not_tiny(&size);
     for (source, key) in
         [("secret", "secretName"), ("configMap", "name"), ("persistentVolumeClaim", "claimName")]
     {

@@ -197,6 +197,17 @@ fn bytes_in_thousandths_are_a_warning_unless_they_are_refused() {
 }
 
 #[test]
+fn a_small_bare_number_of_bytes_is_a_warning() {
+    let requesting = |amount: &str| pod(&format!("resources: {{requests: {{memory: {amount}}}}}"), "");
+    for amount in ["512", "'512'"] {
+        assert_eq!(only_problem(requesting(amount)).outcome, Outcome::Misread);
+    }
+    for amount in ["0", "1", "536870912", "1Ki"] {
+        assert!(validated(requesting(amount), Target::Any).problems.is_empty());
+    }
+}
+
+#[test]
 fn a_quota_and_an_autoscaler_count_bytes_too() {
     let quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a},
         spec: {hard: {limits.cpu: 512m, limits.memory: 512m}}}";

@@ -139,10 +139,12 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
         text!["this entry of `values` is not valid YAML: ", &error.message],
     )
     .at_most(cap);
-    if let Some(fragment) = suspects::unindented_fragments(release, entry).into_iter().next() {
-        let told = fragment.finding.diagnostic;
-        let diagnostic = Diagnostic { label: told.label, help: told.help, ..diagnostic }.note(told.message);
-        return Finding { diagnostic, ..fragment.finding };
+    if let Some(slip) = suspects::misindented(release, entry).into_iter().next() {
+        let told = slip.finding.diagnostic;
+        let diagnostic =
+            Diagnostic { label: told.label, related: told.related, help: told.help, ..diagnostic }
+                .note(told.message);
+        return Finding { diagnostic, ..slip.finding };
     }
     let mark = entry.text.mark_of(error.offset..error.offset + 1);
     let is_at_fault = |range: &Range<usize>| {

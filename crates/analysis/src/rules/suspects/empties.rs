@@ -1,5 +1,7 @@
 //! Nulls and empty values, which mean one thing to Terraform and another to Helm.
 
+use std::path::Path;
+
 use tfvalues_data::{Node, Value};
 use tfvalues_source::{Change, Diagnostic, FileKind, KeyPath, Rule, Segment, Severity, StepKind, rule, text};
 
@@ -7,13 +9,13 @@ use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
 use crate::release::Release;
 use crate::trial::Outcome;
-use crate::{quote, tree};
+use crate::{blame, quote, tree};
 
 pub(super) static RULES: &[&Rule] =
     &[&NULL_DELETES_DEFAULT, &NULL_LIST_ITEM, &EMPTY_MAP_IGNORED, &EMPTY_REPLACES_DEFAULT];
 
 rule! {
-    /// A null that stands for "not set" deletes the chart's default.
+    /// A null that stands for "not set" deletes the chart's default, or an earlier entry's value.
     ///
     /// To Terraform null means "leave it as it is". To Helm it means "remove this key". Such nulls come from an
     /// `optional()` attribute that was left out, a variable's default, a conditional, or a YAML key with
@@ -44,7 +46,7 @@ rule! {
     /// ```
     EMPTY_MAP_IGNORED = Warning("empty-map-ignored");
 
-    /// A variable is left at its default of `""`, which replaces the chart's default.
+    /// A variable is left at its default of `""`, which replaces the chart's default or an earlier entry's value.
     ///
     /// To Helm an empty string is a value like any other. Pass the key only when the variable is set:
     ///
@@ -61,15 +63,17 @@ pub(super) fn find(release: &Release, outcome: &Outcome, suspects: &mut Vec<Susp
         // A list replaces the default one whole, so nothing in it meets a default.
         let default =
             || outcome.default_at(path).filter(|_| path.0.iter().all(|part| part.as_key().is_some()));
+        let earlier = || replaced_value(release, path, node);
         let found = match &node.value {
             Value::Null if matches!(path.0.last(), Some(Segment::Index(_))) => null_item(release, path, node),
-            Value::Null => default().map(|default| deletion(release, path, node, default)),
+            Value::Null => {
+                earlier().or_else(|| default().map(|default| deletion(release, path, node, default)))
+            }
             Value::Map(map) if map.entries.is_empty() => {
                 default().and_then(|default| empty_map(release, path, node, default))
             }
-            Value::String(text) if text.is_empty() => {
-                default().and_then(|default| unset_variable(release, path, node, default))
-            }
+            Value::String(text) if text.is_empty() => earlier()
+                .or_else(|| default().and_then(|default| unset_variable(release, path, node, default))),
             _ => None,
         };
         suspects.extend(found.map(|finding| Suspect::new(finding, path, Harm::Possible)));
@@ -77,9 +81,11 @@ pub(super) fn find(release: &Release, outcome: &Outcome, suspects: &mut Vec<Susp
 }
 
 fn deletion(release: &Release, path: &KeyPath, null: &Node, default: &Node) -> Finding {
-    let is_optional = null.mark.origin.changes().any(|(change, _)| matches!(change, Change::OptionalLeftOut));
-    let label =
-        if is_optional { "an optional attribute is left out here, so it is null" } else { "this is null" };
+    let label = if is_left_out(null) {
+        "an optional attribute is left out here, so it is null"
+    } else {
+        "this is null"
+    };
     let is_meant = release.set_at(path).is_some()
         || written_at_key(release, path, null)
             .is_some_and(|word| word == "~" || word.eq_ignore_ascii_case("null"));
@@ -116,14 +122,42 @@ fn empty_map(release: &Release, path: &KeyPath, node: &Node, default: &Node) -> 
     Some(Finding::new(diagnostic, &node.mark).perhaps(remedy))
 }
 
-fn unset_variable(release: &Release, path: &KeyPath, node: &Node, default: &Node) -> Option<Finding> {
-    // A value that is given for a variable lies in a tfvars file, or is passed to a module first.
+/// Whether a value is the default in a variable's declaration. One that is given for a variable lies in a tfvars
+/// file, or is passed to a module first.
+fn is_variables_default(release: &Release, node: &Node) -> bool {
     let (origin, steps) = (&node.mark.origin, node.mark.origin.steps());
-    let is_variable = matches!(&steps.first()?.kind, StepKind::Named(name) if name.starts_with("var."));
-    let file =
-        release.sources.get(origin.span.file).filter(|file| file.id.kind() == Some(FileKind::Config))?;
-    let is_declaration = file.path.extension().is_some_and(|ending| ending == "tf" || ending == "tofu");
-    if !is_variable || !is_declaration || tree::is_empty(default) {
+    let is_variable = steps
+        .first()
+        .is_some_and(|step| matches!(&step.kind, StepKind::Named(name) if name.starts_with("var.")));
+    let file = release.sources.get(origin.span.file).filter(|file| file.id.kind() == Some(FileKind::Config));
+    let is_declaration =
+        |path: &Path| path.extension().is_some_and(|ending| ending == "tf" || ending == "tofu");
+    is_variable && file.is_some_and(|file| is_declaration(&file.path))
+}
+
+/// An unset variable over a value that an earlier entry gave.
+fn replaced_value(release: &Release, path: &KeyPath, node: &Node) -> Option<Finding> {
+    let is_unset = is_variables_default(release, node) || is_left_out(node);
+    let lost =
+        &release.values.overridden.iter().rfind(|overridden| is_unset && overridden.path == *path)?.loser;
+    let (rule, what) = if node.is_null() {
+        (&NULL_DELETES_DEFAULT, "a null")
+    } else {
+        (&EMPTY_REPLACES_DEFAULT, "an empty string")
+    };
+    let message = text![what, " replaces the earlier value of ", quote::path(&release.values.tree, path)];
+    let diagnostic =
+        release.at_value(Diagnostic::new(rule, message).help(LEAVE_OUT), path, "this stands for \"not set\"");
+    let diagnostic = blame::also(release.sources, diagnostic, lost.mark.origin.blame(), "this is lost");
+    (!tree::is_empty(lost)).then(|| Finding::new(diagnostic, &node.mark).giving(path, lost.clone()))
+}
+
+fn is_left_out(node: &Node) -> bool {
+    node.mark.origin.changes().any(|(change, _)| matches!(change, Change::OptionalLeftOut))
+}
+
+fn unset_variable(release: &Release, path: &KeyPath, node: &Node, default: &Node) -> Option<Finding> {
+    if !is_variables_default(release, node) || tree::is_empty(default) {
         return None;
     }
     let message =

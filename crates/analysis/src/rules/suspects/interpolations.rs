@@ -5,32 +5,20 @@ use std::ops::Range;
 
 use tfvalues_data::Node;
 use tfvalues_data::json::{self, Style};
-use tfvalues_source::{
-    Diagnostic, KeyPath, Mark, Piece, Rule, Span, StepKind, Text, TextBuilder, rule, text,
-};
+use tfvalues_source::{Diagnostic, KeyPath, Piece, Rule, Span, StepKind, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
-use crate::lines::{indent_of, lead};
+use crate::lines::lead;
 use crate::provider::{self, Entry};
 use crate::quote;
 use crate::release::Release;
 use crate::rules::intent;
 
-pub(super) static RULES: &[&Rule] = &[&FRAGMENT_INDENT, &CUT_BY_COMMENT, &MISREAD_INTERPOLATION];
+pub(super) static RULES: &[&Rule] = &[&CUT_BY_COMMENT, &MISREAD_INTERPOLATION];
 
 rule! {
-    /// A fragment of several lines is interpolated into YAML, and only its first line is indented.
-    ///
-    /// The other lines land at the top level, or break the document.
-    ///
-    /// ```yaml
-    /// nodeSelector:
-    ///   ${indent(2, yamlencode(selector))}
-    /// ```
-    FRAGMENT_INDENT = Warning("fragment-indent");
-
     /// An interpolated value holds a `#`, and YAML takes the rest of it for a comment.
     ///
     /// A colour, a chat channel or a password may start with `#` or have one after a space. Quote the value:
@@ -50,28 +38,6 @@ rule! {
     /// certificate: ${jsonencode(certificate)}
     /// ```
     MISREAD_INTERPOLATION = Warning("misread-interpolation");
-}
-
-/// A suspect for each fragment whose later lines fall out of the place where it starts, if indenting them
-/// gives other values.
-pub(crate) fn unindented_fragments(release: &Release, entry: &Entry) -> Vec<Suspect> {
-    let suspect = |(splice, range): Splice| {
-        let (width, text) = indented(&entry.text, range)?;
-        let meant = with_text(release, entry, text)?;
-        let differs = entry.decoded.is_err() || !quote::same(&meant, &release.values.tree);
-        differs.then(|| of_fragment(release, splice, width, meant))
-    };
-    splices(&entry.text).into_iter().filter_map(suspect).collect()
-}
-
-fn of_fragment(release: &Release, splice: Span, width: usize, values: Node) -> Suspect {
-    let diagnostic = Diagnostic::new(&FRAGMENT_INDENT, "only the first line of this fragment is indented")
-        .at(first_line(release.sources, splice), "its other lines start at the margin")
-        .help(format!("wrap it in `indent({width}, …)`"));
-    let finding = Finding::new(diagnostic, &Mark::at(splice))
-        .perhaps(Remedy::Indent { splice, width })
-        .giving(&KeyPath::root(), values);
-    Suspect::new(finding, &KeyPath::root(), Harm::Likely)
 }
 
 /// A suspect for each interpolation that is a whole scalar, and does not arrive as it is.
@@ -161,7 +127,7 @@ fn with_scalar(release: &Release, entry: &Entry, range: Range<usize>, node: &Nod
     with_text(release, entry, text![text.slice(0..range.start), quoted, text.slice(range.end..text.len())])
 }
 
-fn with_text(release: &Release, entry: &Entry, text: Text) -> Option<Node> {
+pub(super) fn with_text(release: &Release, entry: &Entry, text: Text) -> Option<Node> {
     let values = provider::values(&release.arguments.with_entry(entry.index, text), release.major);
     values
         .entries
@@ -197,23 +163,4 @@ pub(crate) fn splices(text: &Text) -> Vec<Splice> {
         }
     }
     found
-}
-
-/// The text with the fragment's later lines lined up under its first, if that is indented and they are not.
-fn indented(text: &Text, fragment: Range<usize>) -> Option<(usize, Text)> {
-    let flat = text.as_str();
-    let lead = lead(flat, fragment.start);
-    let lines = flat.get(fragment.clone())?.trim_end();
-    let falls_out = lines.lines().skip(1).any(|line| !line.trim().is_empty() && indent_of(line) < lead.len());
-    if !falls_out || !lead.chars().all(|c| c == ' ' || c == '-') {
-        return None;
-    }
-    let (mut builder, mut done) = (TextBuilder::new(), 0);
-    for (at, _) in lines.match_indices('\n') {
-        builder.push_slice(text, done..fragment.start + at + 1);
-        builder.push_str(&" ".repeat(lead.len()), &Mark::NONE);
-        done = fragment.start + at + 1;
-    }
-    builder.push_slice(text, done..text.len());
-    Some((lead.len(), builder.finish()))
 }

@@ -6,6 +6,7 @@
 mod before_encoding;
 mod empties;
 mod fallbacks;
+mod indents;
 mod interpolations;
 mod overrides;
 mod printed;
@@ -19,7 +20,8 @@ mod yaml_text;
 use tfvalues_data::Node;
 use tfvalues_source::{KeyPath, Rule, Severity};
 
-pub(super) use self::interpolations::{splices, unindented_fragments, with_quoted};
+pub(super) use self::indents::misindented;
+pub(crate) use self::interpolations::{splices, with_quoted};
 pub(super) use self::retyped::written_as;
 pub(super) use self::unread::UNREAD_KEY;
 pub(crate) use self::yaml_text::EXTRA_DOCUMENT;
@@ -33,6 +35,7 @@ pub(super) static RULES: &[&[&Rule]] = &[
     sets::RULES,
     set_names::RULES,
     retyped::RULES,
+    indents::RULES,
     interpolations::RULES,
     empties::RULES,
     before_encoding::RULES,

@@ -1,14 +1,14 @@
 //! Scalars whose type or spelling changes on the way.
 
 use tfvalues_data::{Node, Number, Value, go_float};
-use tfvalues_source::{Change, Diagnostic, KeyPath, Mark, Rule, Text, rule, text};
+use tfvalues_source::{Change, Diagnostic, KeyPath, Mark, Piece, Rule, Span, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
 use crate::provider::string_of;
-use crate::quote;
 use crate::release::Release;
 use crate::trial::Outcome;
+use crate::{blame, quote};
 
 pub(super) static RULES: &[&Rule] = &[&RETYPED_SCALAR, &NUMBER_EXPONENT, &STRINGIFIED_VALUE];
 
@@ -16,7 +16,7 @@ rule! {
     /// An unquoted value is read as a number or a boolean, and is printed in another spelling.
     ///
     /// The tag `1.10` deploys `1.1`. In Helm's YAML `0123` is 83, and `off`, `no` and `y` are booleans, as keys
-    /// too. It is reported only where the new spelling reaches a string in the output. Put it in quotes, also
+    /// too, and `yamldecode` adds a time to a date. It is reported only where the new spelling reaches a string in the output. Put it in quotes, also
     /// around an interpolation:
     ///
     /// ```yaml
@@ -54,6 +54,7 @@ pub(super) fn find(release: &Release, outcome: Option<&Outcome>, suspects: &mut 
     release.values.tree.walk(&mut |path, node| {
         let default = outcome.and_then(|outcome| outcome.default_at(path));
         let found = respelt(release, path, node, default)
+            .or_else(|| lost_zeros(release, path, node))
             .or_else(|| exponent(release, path, node))
             .or_else(|| stringified(release, path, node, default));
         suspects.extend(found.into_iter().chain(respelt_key(release, path)));
@@ -89,8 +90,11 @@ fn respelt(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node
     let values = &release.values.tree;
     let message = text![quote::path(values, path), " arrives as `", &printed, "`, not `", &written, "`"];
     let help = set_help.unwrap_or("put it in quotes");
-    let read_as =
-        if node.as_bool().is_some() { "this is read as a boolean" } else { "this is read as a number" };
+    let read_as = match node.value {
+        Value::Bool(_) => "this is read as a boolean",
+        _ if printed.as_str().contains(':') => "this is read as a date",
+        _ => "this is read as a number",
+    };
     let diagnostic = release.at_value(Diagnostic::new(&RETYPED_SCALAR, message).help(help), path, read_as);
     let meant = Node::string(Text::new(written.as_str(), node.mark.clone()));
     let finding = Finding::new(diagnostic, &node.mark).perhaps(Remedy::Value { path: path.clone(), meant });
@@ -98,6 +102,26 @@ fn respelt(release: &Release, path: &KeyPath, node: &Node, default: Option<&Node
     let names_version =
         path.last_key().is_some_and(|key| key == "tag" || key.to_lowercase().ends_with("version"));
     Some(Suspect::new(finding, path, if names_version { Harm::Likely } else { Harm::Spelling }))
+}
+
+/// A number with zeros in front, such as an account's, that is part of a longer string.
+fn lost_zeros(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
+    let text = node.as_text()?;
+    let has_lost_zeros = |piece: &Piece, written: &Text| {
+        written.len() > piece.text.len() && written.as_str().trim_start_matches('0') == piece.text
+    };
+    let (piece, written) = text.pieces().filter(|piece| piece.text.len() < text.len()).find_map(|piece| {
+        written_as(&piece.mark()).filter(|written| has_lost_zeros(&piece, written)).map(|it| (piece, it))
+    })?;
+    let (mark, printed) = (piece.mark(), text.slice(piece.range.clone()));
+    let message =
+        text![quote::path(&release.values.tree, path), " gets `", printed, "`, not `", &written, "`"];
+    let diagnostic = Diagnostic::new(&RETYPED_SCALAR, message)
+        .at(mark.origin.blame(), "this is read as a number")
+        .help("put it in quotes, and declare it as a string");
+    let meant = text![text.slice(0..piece.range.start), written, text.slice(piece.range.end..text.len())];
+    let finding = Finding::new(blame::with_trace(release.sources, diagnostic, &mark, Span::NONE), &mark);
+    Some(Suspect::new(finding.giving(path, Node::string(meant)), path, Harm::Likely))
 }
 
 fn respelt_key(release: &Release, path: &KeyPath) -> Option<Suspect> {

@@ -3,7 +3,7 @@
 use tfvalues_data::{Duplicate, Node};
 use tfvalues_source::{Diagnostic, KeyPath, Mark, Rule, Span, rule, text};
 
-use super::{Harm, Suspect, interpolations};
+use super::{Harm, Suspect, indents, interpolations};
 use crate::blame::{self, first_line};
 use crate::finding::{Finding, Remedy};
 use crate::lines::{indent_of, lead, next_line};
@@ -29,28 +29,23 @@ rule! {
 
     /// An item of a list is indented below the one before it, so YAML joins the two into one string.
     ///
-    /// In a template, the indent before `%{ for … ~}` or `%{ endfor ~}` is added to the next line. Start those
-    /// lines at the margin, or write the list with `jsonencode`:
-    ///
-    /// ```yaml
-    /// extraArgs: ${jsonencode(arguments)}
-    /// ```
+    /// `- --a` with `- --b` indented below it is the one item `--a - --b`. Give every item the same indent.
     FOLDED_LIST_ITEM = Warning("folded-list-item");
 }
 
 pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
     for entry in &release.values.entries {
         let Ok(document) = &entry.decoded else { continue };
-        let fragments = interpolations::unindented_fragments(release, entry);
-        // A fragment that falls out of its place may well repeat a key, or start a new document.
-        if fragments.is_empty() {
+        let slips = indents::misindented(release, entry);
+        // A line that falls out of its place may well repeat a key, start a new document or join an item.
+        if slips.is_empty() {
+            suspects.extend(folded_item(release, entry, &document.root));
             suspects
                 .extend(document.duplicates.iter().filter_map(|duplicate| of_duplicate(release, duplicate)));
             suspects.extend(document.next_document.as_ref().map(|mark| of_document(release, mark)));
         }
-        suspects.extend(fragments);
+        suspects.extend(slips);
         suspects.extend(interpolations::misread(release, entry));
-        suspects.extend(folded_item(release, entry, &document.root));
     }
 }
 
@@ -83,7 +78,7 @@ fn of_document(release: &Release, start: &Mark) -> Suspect {
 }
 
 /// The first list item whose line continues the plain scalar of the item before it.
-fn folded_item(release: &Release, entry: &Entry, root: &Node) -> Option<Suspect> {
+pub(super) fn folded_item(release: &Release, entry: &Entry, root: &Node) -> Option<Suspect> {
     let flat = entry.text.as_str();
     flat.match_indices('\n').find_map(|(end, _)| {
         let (line, next) = (lead(flat, end), &flat[end + 1..next_line(flat, end + 1)]);
@@ -103,7 +98,7 @@ fn folded_item(release: &Release, entry: &Entry, root: &Node) -> Option<Suspect>
             text![quote::path(root, &path), " arrives as ", quote::value(node)],
         )
         .at(mark.origin.blame(), "this item is indented below the one before it, and joins it")
-        .help("give every item the same indent; in a template, start each `%{ … ~}` at the margin");
+        .help("give every item the same indent");
         let diagnostic = blame::with_trace(release.sources, diagnostic, &mark, Span::NONE);
         Some(Suspect::new(Finding::new(diagnostic, &mark), &path, Harm::Certain))
     })

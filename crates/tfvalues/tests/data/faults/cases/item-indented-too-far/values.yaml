@@ -1,0 +1,3 @@
+extraArgs:
+  - --a
+    - --b
