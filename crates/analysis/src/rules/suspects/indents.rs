@@ -5,49 +5,47 @@ use std::ops::Range;
 use tfvalues_data::Node;
 use tfvalues_source::{Diagnostic, KeyPath, Mark, Piece, Rule, Span, Text, TextBuilder, rule};
 
-use super::interpolations::{Splice, splices, with_text};
+use super::interpolations::{splices, with_text};
 use super::yaml_text::folded_item;
-use super::{Harm, Suspect};
-use crate::blame::{first_line, share_line};
+use super::{Harm, Suspect, fragments};
+use crate::blame::share_line;
 use crate::finding::{Finding, Remedy};
-use crate::lines::{indent_of, lead, width_in};
+use crate::lines::{indent_of, lead};
 use crate::provider::Entry;
 use crate::quote;
 use crate::release::Release;
 
-pub(super) static RULES: &[&Rule] = &[&FRAGMENT_INDENT, &MISREAD_INDENT];
+pub(super) static RULES: &[&Rule] = &[&MISREAD_INDENT];
 
 rule! {
-    /// A fragment of several lines is interpolated into YAML, and its first line is not in line with the rest.
-    ///
-    /// The other lines land at another level, or break the document. Terraform's `indent` leaves the first line
-    /// alone, so its number must be the indent of the `${`, less what `<<-` takes off.
-    ///
-    /// ```yaml
-    /// nodeSelector:
-    ///   ${indent(2, yamlencode(selector))}
-    /// ```
-    FRAGMENT_INDENT = Warning("fragment-indent");
-
     /// A line of YAML has another indent than it seems to have.
     ///
     /// In a template, the spaces before `%{ if … ~}` or `%{ endfor ~}` are added to the next line, so start those
-    /// directives at the margin. And no-break spaces, as text from a web page has them, are no indent to YAML.
+    /// directives at the margin. Tabs are no indent to YAML, and neither are the no-break spaces in
+    /// text from a web page.
     MISREAD_INDENT = Warning("misread-indent");
 }
 
 const NO_BREAK_SPACE: char = '\u{a0}';
+const SPACES_PER_TAB: usize = 2;
 
 /// A range of an entry's text, and how many spaces should stand there.
-type Spacing = (Range<usize>, usize);
+pub(super) type Spacing = (Range<usize>, usize);
 
 /// A suspect for each slip in an entry's indents without which it gives other values.
 pub(crate) fn misindented(release: &Release, entry: &Entry) -> Vec<Suspect> {
-    let fragments = splices(&entry.text).into_iter().filter_map(|splice| fragment(release, entry, splice));
-    fragments.chain(directives(release, entry)).chain(no_break_spaces(release, entry)).collect()
+    let fragments =
+        splices(&entry.text).into_iter().filter_map(|splice| fragments::find(release, entry, splice));
+    fragments.chain(directives(release, entry)).chain(odd_spaces(release, entry)).collect()
 }
 
-fn suspect(release: &Release, entry: &Entry, finding: Finding, spacings: &[Spacing]) -> Option<Suspect> {
+/// The finding as a suspect, if the entry gives other values with these spacings.
+pub(super) fn respaced(
+    release: &Release,
+    entry: &Entry,
+    finding: Finding,
+    spacings: &[Spacing],
+) -> Option<Suspect> {
     let (mut builder, mut done) = (TextBuilder::new(), 0);
     for (range, width) in spacings {
         builder.push_slice(&entry.text, done..range.start);
@@ -58,67 +56,6 @@ fn suspect(release: &Release, entry: &Entry, finding: Finding, spacings: &[Spaci
     let meant = with_text(release, entry, builder.finish())?;
     let differs = entry.decoded.is_err() || !quote::same(&meant, &release.values.tree);
     differs.then(|| Suspect::new(finding.giving(&KeyPath::root(), meant), &KeyPath::root(), Harm::Likely))
-}
-
-fn fragment(release: &Release, entry: &Entry, (splice, range): Splice) -> Option<Suspect> {
-    let flat = entry.text.as_str();
-    let (before, lines) = (lead(flat, range.start), flat.get(range.clone())?.trim_end());
-    let width = before.len();
-    if !lines.contains('\n') || !before.chars().all(|c| c == ' ' || c == '-') {
-        return None;
-    }
-    let told = |message: &str, label: String, help: String, remedy| {
-        let diagnostic =
-            Diagnostic::new(&FRAGMENT_INDENT, message).at(first_line(release.sources, splice), label);
-        Finding::new(diagnostic.help(help), &Mark::at(splice)).perhaps(remedy)
-    };
-    let later_lines = |given: usize| -> Vec<Spacing> {
-        let starts = lines.match_indices('\n').map(|(end, _)| range.start + end + 1);
-        starts.map(|start| (start..start + given.min(indent_of(&flat[start..])), width)).collect()
-    };
-    let Some(given) = given_width(release, entry, splice, &range) else {
-        let falls_out = lines.lines().skip(1).any(|line| !line.trim().is_empty() && indent_of(line) < width);
-        let finding = told(
-            "only the first line of this fragment is indented",
-            "its other lines start at the margin".into(),
-            format!("wrap it in `indent({width}, …)`"),
-            Remedy::Indent { splice, width },
-        );
-        return falls_out.then(|| suspect(release, entry, finding, &later_lines(0)))?;
-    };
-    let message = "the first line of this fragment is not in line with the rest";
-    let label = format!("its first line is indented by {width}, and the others by {given}");
-    let above = flat[..range.start - width].trim_end().lines().next_back().unwrap_or_default();
-    if above.ends_with([':', '|']) && (width..given).contains(&indent_of(above)) {
-        let opener = Span { start: splice.start.checked_sub(2)?, end: splice.start - 2, ..splice };
-        let help = "`indent` leaves the first line alone, so indent the `${` itself".into();
-        let finding = told(message, label, help, Remedy::Respace(vec![(opener, given - width)]));
-        return suspect(release, entry, finding, &[(range.start..range.start, given - width)]);
-    }
-    let finding =
-        told(message, label, format!("write `indent({width}, …)`"), Remedy::Indent { splice, width });
-    (given != width).then(|| suspect(release, entry, finding, &later_lines(given)))?
-}
-
-/// The number in `${indent(2, …)}`, where only that call and the line's own start decide the fragment's indents.
-fn given_width(release: &Release, entry: &Entry, splice: Span, range: &Range<usize>) -> Option<usize> {
-    let (flat, file) = (entry.text.as_str(), release.sources.get(splice.file)?);
-    let (source_lead, start) =
-        (lead(&file.text, splice.start as usize), range.start - lead(flat, range.start).len());
-    let is_from_line = |piece: Piece| {
-        piece.span().file == splice.file
-            && splice.start.checked_sub(piece.span().end).is_some_and(|gap| gap as usize <= source_lead.len())
-    };
-    let has_first_line = !flat[range.start..].starts_with(['\n', '\r', '#']);
-    let is_plain = has_first_line
-        && entry
-            .text
-            .slice(start..range.start)
-            .pieces()
-            .filter(|piece| !piece.text.is_empty())
-            .all(is_from_line);
-    let call = file.slice(splice);
-    call[width_in(call).filter(|_| is_plain)?].parse().ok()
 }
 
 fn directives(release: &Release, entry: &Entry) -> Option<Suspect> {
@@ -150,7 +87,7 @@ fn directives(release: &Release, entry: &Entry) -> Option<Suspect> {
         places.iter().take(3).fold(diagnostic, |all, place| all.related(*place, "and so do these"));
     let remedy = Remedy::Respace(places.into_iter().map(|place| (place, 0)).collect());
     let spacings: Vec<Spacing> = ranges.into_iter().map(|range| (range, 0)).collect();
-    suspect(release, entry, Finding::new(diagnostic, &Mark::at(first)).perhaps(remedy), &spacings)
+    respaced(release, entry, Finding::new(diagnostic, &Mark::at(first)).perhaps(remedy), &spacings)
 }
 
 /// Whether a key arrives inside another that it is not written to the right of.
@@ -174,24 +111,38 @@ fn entries(node: &Node) -> impl Iterator<Item = (&Text, &Node)> {
     node.as_map().into_iter().flat_map(|map| map.iter())
 }
 
-fn no_break_spaces(release: &Release, entry: &Entry) -> Option<Suspect> {
+fn odd_spaces(release: &Release, entry: &Entry) -> Option<Suspect> {
     let flat = entry.text.as_str();
-    let mut spacings: Vec<Spacing> = Vec::new();
-    for start in flat.match_indices('\n').map(|(end, _)| end + 1) {
-        let rest = &flat[start..];
-        let indent = &rest[..rest.len() - rest.trim_start_matches([' ', NO_BREAK_SPACE]).len()];
-        let found = indent.match_indices(NO_BREAK_SPACE);
-        spacings.extend(found.map(|(at, space)| (start + at..start + at + space.len(), 1)));
+    let (mut spacings, mut start) = (Vec::new(), 0);
+    for line in flat.split_inclusive('\n') {
+        spacings.extend(
+            odd_spaces_in(line).map(|(range, width)| (start + range.start..start + range.end, width)),
+        );
+        start += line.len();
     }
     let place = |(range, width): &Spacing| (entry.text.mark_of(range.clone()).span(), *width);
-    let (first, _) = place(spacings.first()?);
-    let diagnostic = Diagnostic::new(&MISREAD_INDENT, "this line is indented with no-break spaces")
-        .at(first, "to YAML, this is a letter")
-        .help("replace them with plain spaces");
-    let finding = Finding::new(diagnostic, &Mark::at(first))
-        .perhaps(Remedy::Respace(spacings.iter().map(place).collect()));
-    // In a block of text they are content, and then no key starts with one.
-    let starts_key = |node: &Node| entries(node).any(|(key, _)| key.as_str().starts_with(NO_BREAK_SPACE));
-    let is_content = entry.decoded.as_ref().is_ok_and(|document| !document.root.any(&starts_key));
-    (!is_content).then(|| suspect(release, entry, finding, &spacings))?
+    let first = spacings.first()?;
+    let (message, label) = match &flat[first.0.clone()] {
+        "\t" => ("this line is indented with a tab", "YAML takes only spaces here"),
+        _ => ("this line has a no-break space", "to YAML, this is a letter"),
+    };
+    let (first, _) = place(first);
+    let diagnostic = Diagnostic::new(&MISREAD_INDENT, message).at(first, label).help("write plain spaces");
+    let remedy = Remedy::Respace(spacings.iter().map(place).collect());
+    let suspect =
+        respaced(release, entry, Finding::new(diagnostic, &Mark::at(first)).perhaps(remedy), &spacings)?;
+    // In a block of text they are content, and no key or item hangs on them.
+    let (values, mut is_of_shape) = (&release.values.tree, entry.decoded.is_err());
+    suspect.meant(values)?.walk(&mut |path, _| is_of_shape |= values.at(path).is_none());
+    is_of_shape.then_some(suspect)
+}
+
+/// The tabs that start a line, and the no-break spaces in its indent or after its `:` or `-`.
+fn odd_spaces_in(line: &str) -> impl Iterator<Item = Spacing> {
+    let tabs = (0..line.len() - line.trim_start_matches('\t').len()).map(|at| (at..at + 1, SPACES_PER_TAB));
+    let indent = line.len() - line.trim_start_matches([' ', '\t', '-', NO_BREAK_SPACE]).len();
+    let after_colon = line.find(':').map(|colon| colon + 1);
+    let no_breaks =
+        line.match_indices(NO_BREAK_SPACE).filter(move |(at, _)| *at < indent || Some(*at) == after_colon);
+    tabs.chain(no_breaks.map(|(at, space)| (at..at + space.len(), 1)))
 }

@@ -6,6 +6,7 @@
 mod before_encoding;
 mod empties;
 mod fallbacks;
+mod fragments;
 mod indents;
 mod interpolations;
 mod overrides;
@@ -35,6 +36,7 @@ pub(super) static RULES: &[&[&Rule]] = &[
     sets::RULES,
     set_names::RULES,
     retyped::RULES,
+    fragments::RULES,
     indents::RULES,
     interpolations::RULES,
     empties::RULES,

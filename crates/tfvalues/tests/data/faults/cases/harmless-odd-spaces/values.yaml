@@ -1,0 +1,5 @@
+config:
+  TEXT: |
+    a: b
+     c
+    	d

@@ -1,0 +1,3 @@
+replicaCount: 2
+image:
+  tag: v1
