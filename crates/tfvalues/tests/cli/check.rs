@@ -134,13 +134,13 @@ fn the_summary_groups_what_was_not_checked_by_what_would_unlock_it() {
 #[test]
 fn a_folder_of_shared_files_is_checked_where_they_are_linked() {
     let project = with_chart()
-        .file("shared/release.tf", root(1, "local.values"))
+        .file("common/release.tf", root(1, "local.values"))
         .file("prod/values.tf", format!("locals {{\n  values = {SOUND}\n}}\n"));
-    std::os::unix::fs::symlink("../shared/release.tf", project.path("prod/release.tf")).unwrap();
+    std::os::unix::fs::symlink("../common/release.tf", project.path("prod/release.tf")).unwrap();
     assert_eq!(modules(&project, &[]), ["prod"]);
-    assert_eq!(modules(&project, &["shared/release.tf"]), ["prod"]);
-    assert_eq!(modules(&project, &["shared"]), ["shared"]);
-    assert_eq!(modules(&project.file("shared/terraform.tfvars", ""), &[]), ["prod", "shared"]);
+    assert_eq!(modules(&project, &["common/release.tf"]), ["prod"]);
+    assert_eq!(modules(&project, &["common"]), ["common"]);
+    assert_eq!(modules(&project.file("common/terraform.tfvars", ""), &[]), ["common", "prod"]);
 }
 
 #[test]

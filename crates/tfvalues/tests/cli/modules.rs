@@ -19,10 +19,10 @@ fn values(project: &Project, arguments: &[&str]) -> Value {
 #[test]
 fn a_linked_file_is_read_in_the_folder_of_the_link() {
     let project = Project::new()
-        .file("shared/release.tf", release("file(\"${path.module}/values.yaml\")"))
-        .file("shared/values.yaml", "from: shared")
+        .file("common/release.tf", release("file(\"${path.module}/values.yaml\")"))
+        .file("common/values.yaml", "from: shared")
         .file("prod/values.yaml", "from: prod");
-    std::os::unix::fs::symlink("../shared/release.tf", project.path("prod/release.tf")).unwrap();
+    std::os::unix::fs::symlink("../common/release.tf", project.path("prod/release.tf")).unwrap();
     assert_eq!(values(&project, &["prod"]), json!({"from": "prod"}));
 }
 

@@ -164,18 +164,18 @@ fn a_finding_in_a_chart_is_accepted_for_each_root_that_has_it() {
 #[cfg(unix)]
 #[test]
 fn comments_and_baselines_hold_through_every_link_to_a_file() {
-    let project = with_chart().file("shared/main.tf", root(1, "var.values"));
+    let project = with_chart().file("common/main.tf", root(1, "var.values"));
     let project = [("a", SOUND), ("b", MISSPELT)].into_iter().fold(project, |project, (name, values)| {
         let project = project
             .file(&format!("{name}/inputs.tf"), format!("variable \"values\" {{ default = {values} }}\n"));
-        std::os::unix::fs::symlink("../shared/main.tf", project.path(name).join("main.tf")).unwrap();
+        std::os::unix::fs::symlink("../common/main.tf", project.path(name).join("main.tf")).unwrap();
         project
     });
     let project = project
-        .file("shared/main.tf", "# tfvalues-ignore: unknown-field\n".to_owned() + &root(1, "var.values"));
+        .file("common/main.tf", "# tfvalues-ignore: unknown-field\n".to_owned() + &root(1, "var.values"));
     assert_eq!(findings(&project, &[]), NONE);
 
-    let project = project.file("shared/main.tf", root(1, MISSPELT));
+    let project = project.file("common/main.tf", root(1, MISSPELT));
     check(&project, &["--write-baseline"]);
     assert_eq!((findings(&project, &["a"]).len(), findings(&project, &["b"]).len()), (0, 0));
 }
