@@ -103,7 +103,7 @@ pub fn way(sources: &Sources, mark: &Mark) -> Vec<String> {
 }
 
 impl Release<'_> {
-    fn key_span(&self, path: &KeyPath) -> Span {
+    pub(crate) fn key_span(&self, path: &KeyPath) -> Span {
         self.values.tree.key_at(path).map_or(Span::NONE, |key| key.mark().origin.blame())
     }
 

@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use tfvalues_data::Node;
 use tfvalues_kube::{Crds, Unchecked};
-use tfvalues_source::{Diagnostic, Severity, Span, Unknown};
+use tfvalues_source::{Diagnostic, Severity, Span};
 use tfvalues_terraform::Instance;
 
 use crate::charts::{self, Clearance, Provenance};
@@ -128,7 +127,7 @@ impl Root<'_> {
             self.weighed(instance, fixes::proposed(&release, finding), cap)
         };
         let mut findings: Vec<Diagnostic> = findings.into_iter().map(weigh).collect();
-        if let Some(unknown) = unknowns_in(&release.values.tree) {
+        if let Some(unknown) = release.values.tree.all_unknowns() {
             findings.extend(self.evaluator.deferral_notes(&unknown, "`values`"));
         }
         let local = found.ok().filter(|found| found.provenance != Provenance::Remote);
@@ -181,10 +180,4 @@ fn excuse_shared_keys(checked: &mut [Checked]) {
         finding.notes.push("another release gets this key too, and may read it".into());
         finding.fixes.clear();
     }
-}
-
-fn unknowns_in(values: &Node) -> Option<Unknown> {
-    let mut unknowns = Vec::new();
-    values.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
-    Unknown::merged(&unknowns)
 }

@@ -182,6 +182,22 @@ impl Node {
         self.find_map(&|node| test(node).then_some(())).is_some()
     }
 
+    pub fn has_unknown(&self) -> bool {
+        self.any(&|node| node.own_unknown().is_some())
+    }
+
+    /// Whether all of it is known, and none of it is a guess.
+    pub fn is_certain(&self) -> bool {
+        !self.any(&|node| node.mark.guess || node.own_unknown().is_some())
+    }
+
+    /// The causes of everything unknown in it, at any depth.
+    pub fn all_unknowns(&self) -> Option<Unknown> {
+        let mut unknowns = Vec::new();
+        self.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
+        Unknown::merged(&unknowns)
+    }
+
     /// The first thing that `pick` finds in this node or any below it.
     pub fn find_map<T>(&self, pick: &impl Fn(&Node) -> Option<T>) -> Option<T> {
         pick(self).or_else(|| match &self.value {

@@ -14,11 +14,15 @@ pub(crate) struct NearMiss {
 impl NearMiss {
     pub fn of(container: &Value, key: &Value) -> Option<NearMiss> {
         let (asked, entries) = (key.as_text()?, &container.as_mapping()?.entries);
-        let name = nearest(asked.known()?, entries.keys().map(Text::as_str))?;
-        let near = entries.get_key_value(name)?.0.within(&container.mark);
         // Computed keys such as `app1` and `app2` are alike on purpose.
-        let is_slip = !key.mark.origin.has_steps() || name.eq_ignore_ascii_case(asked.as_str());
-        let held = container.get(name).filter(|held| is_slip && !held.is_null())?;
+        let is_computed = key.mark.origin.has_steps();
+        let is_slip = |name: &&str| !is_computed || name.eq_ignore_ascii_case(asked.as_str());
+        let names = || entries.keys().map(Text::as_str);
+        // A loop may miss many times, and edit distances are dear.
+        names().find(is_slip)?;
+        let name = nearest(asked.known()?, names()).filter(is_slip)?;
+        let near = entries.get_key_value(name)?.0.within(&container.mark);
+        let held = container.get(name).filter(|held| !held.is_null())?;
         Some(NearMiss { asked: asked.clone(), near, held })
     }
 

@@ -165,7 +165,7 @@ impl Collector<'_> {
             ErrorKind::AnyOf | ErrorKind::OneOf(None) => self.alternatives(error, &path, node, depends),
             _ => self.leaf(error, &path, node),
         }
-        if node.mark.guess || (depends && is_in_doubt(self.values)) {
+        if node.mark.guess || (depends && !self.values.is_certain()) {
             self.violations.iter_mut().skip(first).for_each(|violation| violation.guess = true);
         }
     }
@@ -211,7 +211,7 @@ impl Collector<'_> {
             ErrorKind::AdditionalProperties { got } => {
                 got.iter().for_each(|key| self.unknown_key(error, path.key(key)));
             }
-            other => self.add(error, path.clone(), ViolationKind::Other, describe(other), is_in_doubt(node)),
+            other => self.add(error, path.clone(), ViolationKind::Other, describe(other), !node.is_certain()),
         }
     }
 
@@ -237,7 +237,7 @@ impl Collector<'_> {
         let message =
             format!("must be {}{}", if listed.len() == 1 { "" } else { "one of " }, spelt.join(", "));
         let kind = ViolationKind::Enum { allowed: listed.iter().map(json::from_serde).collect() };
-        self.add(error, path.clone(), kind, message, is_in_doubt(node));
+        self.add(error, path.clone(), kind, message, !node.is_certain());
     }
 
     fn unknown_key(&mut self, error: &ValidationError, path: KeyPath) {
@@ -268,10 +268,6 @@ fn instance_path(error: &ValidationError) -> KeyPath {
         InstanceToken::Item(index) => Segment::Index(*index),
     };
     KeyPath(error.instance_location.tokens.iter().map(segment).collect())
-}
-
-fn is_in_doubt(node: &Node) -> bool {
-    node.any(&|member| member.mark.guess || member.own_unknown().is_some())
 }
 
 fn describe_type(name: &str) -> String {

@@ -11,7 +11,6 @@ use crate::leaves::Comparer;
 use crate::manifests::Renderer;
 use crate::release::{Release, VALUE_ARGUMENTS};
 use crate::secrets::{Secrecy, has_secret, hide_unmarked};
-use crate::unknowns::{all_unknowns, has_unknown};
 use crate::{Because, Diff, Hop, Inquiry, Leaf, ResourceDiff, Section, Side};
 
 /// Attributes of a release that the provider fills in.
@@ -95,7 +94,7 @@ impl Inquiry {
         let [old, new] = &release.attributes;
         let is_setting = |name: &&String| {
             let is_decided_later =
-                new.get(name).is_some_and(has_unknown) && !self.is_argument(&change.address, name);
+                new.get(name).is_some_and(Node::has_unknown) && !self.is_argument(&change.address, name);
             !VALUE_ARGUMENTS.iter().chain(RELEASE_RESULTS).any(|it| it == name) && !is_decided_later
         };
         let section = |name: &String| {
@@ -115,7 +114,7 @@ impl Inquiry {
             return Default::default();
         }
         let (mut old, planned) = (change.before(), change.after());
-        let is_promising = |node: &Node| may_hold_document(node) || has_unknown(node);
+        let is_promising = |node: &Node| may_hold_document(node) || node.has_unknown();
         names.retain(|name| [&old, &planned].iter().filter_map(|side| side.get(name)).any(is_promising));
         let filled = self.fill(change, &planned, &names);
         hide_unmarked(&mut old, &planned, &filled.attributes, &names);
@@ -155,7 +154,7 @@ impl Inquiry {
             _ => members.push((KeyPath::root(), &value)),
         }
         let leaf = |(place, member): (KeyPath, &Node)| {
-            let unknown = member.own_unknown().or_else(|| all_unknowns(member))?;
+            let unknown = member.own_unknown().or_else(|| member.all_unknowns())?;
             let shown = if member.as_text().is_some() {
                 member.clone()
             } else {

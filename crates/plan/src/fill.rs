@@ -8,7 +8,6 @@ use tfvalues_terraform::Instance;
 use crate::file::Change;
 use crate::reconcile::{agrees, reconcile, untraced};
 use crate::secrets::Secrecy;
-use crate::unknowns::has_unknown;
 use crate::{Action, Inquiry, address};
 
 /// An instance's planned attributes, with what the source adds to them.
@@ -23,8 +22,8 @@ impl Inquiry {
     pub(crate) fn fill(&self, change: &Change, planned: &Node, names: &[&str]) -> Filled {
         let unfilled = |note| Filled { attributes: planned.clone(), note };
         let Some(instance) = self.instance(&change.address) else {
-            let is_missed =
-                self.evaluator.is_some() && names.iter().filter_map(|it| planned.get(it)).any(has_unknown);
+            let is_missed = self.evaluator.is_some()
+                && names.iter().filter_map(|it| planned.get(it)).any(Node::has_unknown);
             return unfilled(is_missed.then(|| self.why_not_in_source(&change.address)));
         };
         let ignored = ignored_paths(&instance);

@@ -4,7 +4,6 @@ use tfvalues_data::{Node, Value};
 use tfvalues_source::Mark;
 
 use crate::secrets::{Secrecy, has_secret, make_secret, revealed};
-use crate::unknowns::has_unknown;
 
 /// Whether the two could be the same value. Providers fill in what is null or left out.
 pub(crate) fn agrees(planned: &Node, written: &Node) -> bool {
@@ -48,7 +47,7 @@ fn counterparts<'a>(planned: &[Node], written: &[&'a Node]) -> Vec<Option<&'a No
     let mut found = vec![None; planned.len()];
     // Those with unknowns fit more places, so they choose last.
     let mut order: Vec<usize> = (0..planned.len()).collect();
-    order.sort_by_cached_key(|at| has_unknown(&planned[*at]));
+    order.sort_by_cached_key(|at| planned[*at].has_unknown());
     for at in order {
         let item = &planned[at];
         let fits = |other: &usize| free.get(*other).copied().flatten().is_some_and(|it| agrees(item, it));
@@ -88,7 +87,7 @@ pub(crate) fn reconcile(planned: &Node, written: &Node, secrecy: Secrecy) -> Nod
             return Node::new(Value::List(pairs.map(item).collect()), planned.mark.clone());
         }
         _ if planned == written && !written.mark.guess => written.clone(),
-        _ if has_unknown(written) || !agrees(planned, written) => return untraced(planned, written),
+        _ if written.has_unknown() || !agrees(planned, written) => return untraced(planned, written),
         _ => planned.within(&Mark { guess: false, ..written.mark.clone() }),
     };
     if planned.mark.secret && (secrecy == Secrecy::Whole || !has_secret(&node)) {

@@ -8,7 +8,6 @@ use tfvalues_source::{KeyPath, Mark, Text};
 
 use crate::file::Change;
 use crate::secrets::{has_secret, hide_unmarked};
-use crate::unknowns::has_unknown;
 use crate::{Action, Inquiry};
 
 /// The arguments that make up a release's values. `set_wo` does too, but no plan holds it.
@@ -127,7 +126,7 @@ fn is_empty(map: &Map) -> bool {
 /// Says so if the live release no longer has the values that Terraform gave it.
 fn drift(before: &Installation, attributes: &Node) -> Option<String> {
     let (given, live) = (&before.values.tree, Node::map(live_values(attributes)?.1));
-    if has_unknown(given) || is_empty(given.as_map()?) {
+    if given.has_unknown() || is_empty(given.as_map()?) {
         return None;
     }
     // The provider masks `set_sensitive`.

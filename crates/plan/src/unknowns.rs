@@ -1,19 +1,9 @@
-//! Finds what is unknown in a tree, and makes unknown what is only guessed.
+//! Makes unknown what is only guessed.
 
 use tfvalues_data::{Node, Value};
 use tfvalues_source::{Change, Reason, Unknown};
 
 use crate::secrets::has_secret;
-
-pub(crate) fn has_unknown(node: &Node) -> bool {
-    node.any(&|node| node.own_unknown().is_some())
-}
-
-pub(crate) fn all_unknowns(node: &Node) -> Option<Unknown> {
-    let mut unknowns = Vec::new();
-    node.walk(&mut |_, node| unknowns.extend(node.own_unknown()));
-    Unknown::merged(&unknowns)
-}
 
 /// Whether its value is certain, though Terraform may yet make a string of it.
 pub(crate) fn is_only_type_guessed(node: &Node) -> bool {
@@ -25,7 +15,7 @@ pub(crate) fn settled(tree: &Node) -> Node {
     let mut tree = tree.clone();
     if tree.any(&|node| node.mark.guess) {
         let fallback = || Unknown::new(Reason::Unsupported, "an expression here", tree.mark.origin.clone());
-        let unknown = all_unknowns(&tree).unwrap_or_else(fallback);
+        let unknown = tree.all_unknowns().unwrap_or_else(fallback);
         settle(&mut tree, &unknown);
     }
     tree
@@ -38,7 +28,7 @@ pub(crate) fn settle(node: &mut Node, unknown: &Unknown) {
     }
     if !node.any(&|inner| !inner.mark.guess || is_only_type_guessed(inner)) {
         node.mark.secret = has_secret(node);
-        node.value = Value::Unknown(all_unknowns(node).unwrap_or(unknown.clone()));
+        node.value = Value::Unknown(node.all_unknowns().unwrap_or(unknown.clone()));
     }
     match &mut node.value {
         Value::Map(map) => map.entries.values_mut().for_each(|member| settle(member, unknown)),

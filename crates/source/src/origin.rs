@@ -157,6 +157,12 @@ impl Origin {
         })
     }
 
+    /// The first call of this function on the way.
+    pub fn call_to(&self, function: &str) -> Option<Span> {
+        let is_call = |step: &&Step| matches!(step.kind, StepKind::Function(name) if name == function);
+        self.steps().into_iter().find(is_call).map(|step| step.span)
+    }
+
     /// The earliest place on the way among those that the user can best edit.
     pub fn blame(&self) -> Span {
         if self.span.file.kind() == Some(FileKind::Argument) {

@@ -33,7 +33,7 @@ impl Diagnosis<'_> {
     }
 
     pub fn knows_all_values(&self) -> bool {
-        !self.release.values.tree.any(&|node| node.own_unknown().is_some())
+        !self.release.values.tree.has_unknown()
     }
 
     /// The diagnostic for a symptom that a key of the user's is behind. If all the values are known, a guess

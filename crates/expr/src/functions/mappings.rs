@@ -53,11 +53,14 @@ fn lookup(call: &Call<'_>) -> Returned {
         (Some(default), Some(element)) => Some(call.matched(2, default, element)?),
         (default, _) => default.cloned(),
     };
-    let misses = || NearMiss::of(call.value(0), call.value(1)).into_iter();
+    let noted = |default| match NearMiss::of(call.value(0), call.value(1)) {
+        Some(miss) => miss.noted_on(default),
+        None => default,
+    };
     let found = call
         .value(0)
         .get(key)
-        .or_else(|| default.map(|default| misses().fold(default, |default, miss| miss.noted_on(default))))
+        .or_else(|| default.map(noted))
         .ok_or_else(|| call.malformed(1, "a default, or a key that is there"))?;
     Ok(found.tainted(call.value(0).own_taint()))
 }

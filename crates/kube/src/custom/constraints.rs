@@ -30,14 +30,10 @@ pub(super) fn check(field: &Field<'_>, schema: &Node) {
     }
     list(schema, "allOf").iter().for_each(|part| check(field, part));
     let has_choice = ["enum", "anyOf", "oneOf", "not"].iter().any(|keyword| schema.get(keyword).is_some());
-    if has_choice && is_certain(node) {
+    if has_choice && node.is_certain() {
         enumeration(field, node, schema);
         alternatives(field, schema);
     }
-}
-
-fn is_certain(node: &Node) -> bool {
-    !node.any(&|node| node.mark.guess || node.own_unknown().is_some())
 }
 
 fn expected(schema: &Node) -> Option<Expected> {
@@ -138,7 +134,7 @@ fn members(field: &Field<'_>, schema: &Node) {
 
 fn unique_items(field: &Field<'_>, schema: &Node) {
     let keys = list(schema, "x-kubernetes-list-map-keys");
-    let print = |node: &Node| is_certain(node).then(|| json::encode(node, json::Style::Raw));
+    let print = |node: &Node| node.is_certain().then(|| json::encode(node, json::Style::Raw));
     let identity = |item: &Field<'_>| -> Option<Vec<Text>> {
         match string_at(schema, &["x-kubernetes-list-type"])? {
             "set" => Some(vec![print(item.node()?)?]),

@@ -8,7 +8,6 @@ use tfvalues_source::{Cause, Origin, Reason};
 use tfvalues_terraform::{Address, Configuration, Dependency, Link, Symbol, SymbolKind};
 
 use crate::file::Change;
-use crate::unknowns::has_unknown;
 use crate::{Because, Explanation, Hop, Inquiry, Plan, address};
 
 /// Any one pending change is enough to defer a read, so naming them all would explain no more.
@@ -39,7 +38,8 @@ impl Inquiry {
                 let planned = read.after();
                 let mut names = read.touched();
                 names.retain(|name| {
-                    planned.get(name).is_some_and(has_unknown) && self.is_argument(&read.address, name)
+                    planned.get(name).is_some_and(|it| it.has_unknown())
+                        && self.is_argument(&read.address, name)
                 });
                 let causes = self.unknown_arguments(&read.address, &planned, &names, depth);
                 if !causes.is_empty() {

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use tfvalues_data::Node;
 use tfvalues_source::{Cause, Origin, Reason, Span, Step, StepKind, Unknown};
 
-use crate::unknowns::all_unknowns;
 use crate::{Action, Because, Explanation, Hop, Inquiry};
 
 /// A longer chain of resources that wait for each other is cut there.
@@ -87,7 +86,7 @@ impl Inquiry {
                 written.as_ref().map_or(Span::NONE, |it| it.span),
             );
             let unknown =
-                written.and_then(|it| it.value.any_unknown()).or_else(|| all_unknowns(planned.get(name)?));
+                written.and_then(|it| it.value.any_unknown()).or_else(|| planned.get(name)?.all_unknowns());
             unknown.map(|unknown| self.causes(address, &unknown, &tie, depth)).unwrap_or_default()
         };
         names.iter().flat_map(causes).filter(|cause| cause.explanation.address != address).collect()

@@ -3,7 +3,6 @@
 use tfvalues_terraform::Link;
 
 use crate::file::Change;
-use crate::unknowns::has_unknown;
 use crate::{Action, Explanation, Inquiry};
 
 const MAX_NAMED_ATTRIBUTES: usize = 4;
@@ -12,7 +11,7 @@ impl Inquiry {
     /// `read` is the attribute whose value is wanted, if it is one in particular.
     pub(super) fn explain_change(&self, change: &Change, read: Option<&str>, depth: usize) -> Explanation {
         let (address, planned) = (&change.address, change.after());
-        let is_unknown = |name: &String| planned.get(name).is_some_and(has_unknown);
+        let is_unknown = |name: &String| planned.get(name).is_some_and(|it| it.has_unknown());
         let mut touched = change.touched();
         // An unknown that is no argument is a result of the change, not a reason for it.
         touched.retain(|name| self.is_argument(address, name) || !is_unknown(name));

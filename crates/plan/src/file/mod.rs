@@ -23,7 +23,6 @@ pub use self::error::PlanError;
 use self::outline::Outline;
 pub use self::saved::SavedPlan;
 use crate::address;
-use crate::unknowns::all_unknowns;
 
 /// The largest file that is read as a plan.
 pub const MAX_PLAN_BYTES: usize = 2 << 30;
@@ -228,7 +227,7 @@ impl Plan {
     fn unknown_at(&self, read: &Relevant) -> Option<Unknown> {
         let planned = self.change(&read.resource).filter(|change| change.has_unknowns())?.after();
         let name = read.attribute.first().and_then(|name| name.as_str());
-        all_unknowns(name.map_or(Some(&planned), |name| planned.get(name))?)
+        name.map_or(Some(&planned), |name| planned.get(name))?.all_unknowns()
     }
 }
 

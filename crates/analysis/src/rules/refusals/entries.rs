@@ -139,7 +139,8 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
         text!["this entry of `values` is not valid YAML: ", &error.message],
     )
     .at_most(cap);
-    if let Some(slip) = suspects::misindented(release, entry).into_iter().next() {
+    let splices = suspects::splices(&entry.text);
+    if let Some(slip) = suspects::misindented(release, entry, &splices).into_iter().next() {
         let told = slip.finding.diagnostic;
         let diagnostic =
             Diagnostic { label: told.label, related: told.related, help: told.help, ..diagnostic }
@@ -155,7 +156,7 @@ fn not_yaml(release: &Release, entry: &Entry, error: &DecodeError) -> Finding {
             .is_some_and(|lead| !lead.trim_end_matches(' ').ends_with('\n'));
         is_after_key && [error.offset, error.context_offset].iter().any(|at| range.contains(at))
     };
-    let mut at_fault = suspects::splices(&entry.text).into_iter().filter(|(_, range)| is_at_fault(range));
+    let mut at_fault = splices.into_iter().filter(|(_, range)| is_at_fault(range));
     if let Some((splice, values)) =
         at_fault.find_map(|(splice, range)| Some((splice, suspects::with_quoted(release, entry, range)?)))
     {

@@ -1,7 +1,7 @@
 //! Values that are already other than they look when they leave Terraform.
 
 use tfvalues_data::Node;
-use tfvalues_source::{Diagnostic, KeyPath, Rule, Span, StepKind, Text, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Rule, Span, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
@@ -33,8 +33,7 @@ pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
 fn with_line_end(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> {
     let text = node.as_text().filter(|text| text.as_str().ends_with('\n'))?;
     let word = text.select(str::trim_end);
-    let steps = node.mark.origin.steps();
-    let call = steps.iter().find(|step| matches!(step.kind, StepKind::Function("file")))?.span;
+    let call = node.mark.origin.call_to("file")?;
     let is_whole_file = *release.sources.get(node.mark.span().file)?.text == *text.as_str();
     // JSON is read again, and its line end does no harm.
     let is_word = !word.is_empty() && !word.as_str().contains(|c: char| c.is_whitespace() || c == '"');
@@ -72,7 +71,7 @@ fn reordered(release: &Release, path: &KeyPath, node: &Node) -> Option<Suspect> 
     let diagnostic = Diagnostic::new(&REORDERED_ARGUMENTS, message)
         .at(blame::first_line(release.sources, first.to(last)), "this order is lost")
         .help("keep it a list: a `set` type and `toset` sort their strings");
-    let key = release.values.tree.key_at(path).map_or(Span::NONE, |key| key.mark().origin.blame());
-    let diagnostic = blame::with_trace(release.sources, diagnostic, &written[0].mark(), key);
+    let diagnostic =
+        blame::with_trace(release.sources, diagnostic, &written[0].mark(), release.key_span(path));
     Some(Suspect::new(Finding::new(diagnostic, &node.mark), path, Harm::Certain))
 }

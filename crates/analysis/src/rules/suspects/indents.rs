@@ -5,7 +5,7 @@ use std::ops::Range;
 use tfvalues_data::Node;
 use tfvalues_source::{Diagnostic, KeyPath, Mark, Piece, Rule, Span, Text, TextBuilder, rule};
 
-use super::interpolations::{splices, with_text};
+use super::interpolations::{Splice, with_text};
 use super::yaml_text::folded_item;
 use super::{Harm, Suspect, fragments};
 use crate::blame::share_line;
@@ -33,9 +33,8 @@ const SPACES_PER_TAB: usize = 2;
 pub(super) type Spacing = (Range<usize>, usize);
 
 /// A suspect for each slip in an entry's indents without which it gives other values.
-pub(crate) fn misindented(release: &Release, entry: &Entry) -> Vec<Suspect> {
-    let fragments =
-        splices(&entry.text).into_iter().filter_map(|splice| fragments::find(release, entry, splice));
+pub(crate) fn misindented(release: &Release, entry: &Entry, splices: &[Splice]) -> Vec<Suspect> {
+    let fragments = splices.iter().cloned().filter_map(|splice| fragments::find(release, entry, splice));
     fragments.chain(directives(release, entry)).chain(odd_spaces(release, entry)).collect()
 }
 

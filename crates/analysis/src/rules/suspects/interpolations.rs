@@ -41,8 +41,8 @@ rule! {
 }
 
 /// A suspect for each interpolation that is a whole scalar, and does not arrive as it is.
-pub(super) fn misread(release: &Release, entry: &Entry) -> Vec<Suspect> {
-    splices(&entry.text).into_iter().filter_map(|splice| of_scalar(release, entry, splice)).collect()
+pub(super) fn misread(release: &Release, entry: &Entry, splices: &[Splice]) -> Vec<Suspect> {
+    splices.iter().cloned().filter_map(|splice| of_scalar(release, entry, splice)).collect()
 }
 
 /// What YAML would make of a string that stands between these quotes, or between none.
@@ -68,7 +68,7 @@ fn misreading(value: &Text, quote: &str) -> Option<(&'static Rule, &'static str,
 }
 
 fn is_encoded(text: &Text) -> bool {
-    text.mark().origin.steps().iter().any(|step| matches!(step.kind, StepKind::Function("yamlencode")))
+    text.mark().origin.call_to("yamlencode").is_some()
 }
 
 /// Whether a text stands as it was written. One that `replace` or an encoder made may be escaped on purpose.

@@ -135,8 +135,8 @@ fn overwritten(release: &Release, manifest: &Manifest, duplicate: &Duplicate) ->
     let (lost, winner) = (&duplicate.lost, manifest.node().at(&duplicate.path)?);
     let is_own_key = |key: &Text| key.mark().span().is_supplied() && !key.mark().guess;
     let path: KeyPath = values_path(&lost.mark).filter(|_| is_own_key(&duplicate.earlier))?;
-    let is_known = |node: &Node| !node.any(&|node| node.own_unknown().is_some() || node.mark.guess);
-    if !is_known(lost) || !is_known(winner) || duplicate.later.mark().guess || quote::same(lost, winner) {
+    if !lost.is_certain() || !winner.is_certain() || duplicate.later.mark().guess || quote::same(lost, winner)
+    {
         return None;
     }
     let name = quote::path(&release.values.tree, &path);

@@ -16,8 +16,8 @@ rule! {
     /// An unquoted value is read as a number or a boolean, and is printed in another spelling.
     ///
     /// The tag `1.10` deploys `1.1`. In Helm's YAML `0123` is 83, and `off`, `no` and `y` are booleans, as keys
-    /// too, and `yamldecode` adds a time to a date. It is reported only where the new spelling reaches a string in the output. Put it in quotes, also
-    /// around an interpolation:
+    /// too, and `yamldecode` adds a time to a date. It is reported only where the new spelling reaches a string in
+    /// the output. Put it in quotes, also around an interpolation:
     ///
     /// ```yaml
     /// tag: "${var.tag}"

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tfvalues_data::Node;
-use tfvalues_source::{Diagnostic, KeyPath, Mark, Rule, Span, StepKind, Text, rule, text};
+use tfvalues_source::{Diagnostic, KeyPath, Mark, Rule, Span, Text, rule, text};
 
 use super::{Harm, Suspect};
 use crate::finding::Finding;
@@ -50,14 +50,7 @@ fn message(release: &Release, path: &KeyPath, placeholder: &Text) -> Text {
 
 /// The call to `file` that a text came from, unless it was rendered afterwards.
 fn plain_read(mark: &Mark) -> Option<Span> {
-    let steps = mark.origin.steps();
-    let call_to = |wanted: &str| {
-        steps
-            .iter()
-            .find(|step| matches!(step.kind, StepKind::Function(name) if name == wanted))
-            .map(|it| it.span)
-    };
-    call_to("file").filter(|_| call_to("templatestring").is_none())
+    mark.origin.call_to("file").filter(|_| mark.origin.call_to("templatestring").is_none())
 }
 
 fn of_terraform(release: &Release, path: &KeyPath, text: &Text) -> Option<Diagnostic> {

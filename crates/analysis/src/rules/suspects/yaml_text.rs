@@ -36,7 +36,8 @@ rule! {
 pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
     for entry in &release.values.entries {
         let Ok(document) = &entry.decoded else { continue };
-        let slips = indents::misindented(release, entry);
+        let splices = interpolations::splices(&entry.text);
+        let slips = indents::misindented(release, entry, &splices);
         // A line that falls out of its place may well repeat a key, start a new document or join an item.
         if slips.is_empty() {
             suspects.extend(folded_item(release, entry, &document.root));
@@ -45,7 +46,7 @@ pub(super) fn find(release: &Release, suspects: &mut Vec<Suspect>) {
             suspects.extend(document.next_document.as_ref().map(|mark| of_document(release, mark)));
         }
         suspects.extend(slips);
-        suspects.extend(interpolations::misread(release, entry));
+        suspects.extend(interpolations::misread(release, entry, &splices));
     }
 }
 
