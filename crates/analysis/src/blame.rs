@@ -91,7 +91,7 @@ pub fn way(sources: &Sources, mark: &Mark) -> Vec<String> {
         StepKind::Function(name) => Some(format!("{name}()")),
         StepKind::Key(_) if mark.secret => Some("values".to_owned()),
         StepKind::Key(path) => Some(format!("values {path}")),
-        StepKind::Printed | StepKind::Spliced | StepKind::Changed(_) => None,
+        StepKind::Printed | StepKind::Spliced | StepKind::BuiltFromBlank(_) | StepKind::Changed(_) => None,
     };
     let mut hops: Vec<String> = mark.origin.steps().into_iter().filter_map(hop).collect();
     hops.dedup();

@@ -9,7 +9,7 @@ use tfvalues_terraform::Instance;
 
 use crate::charts::{self, Clearance, Provenance};
 use crate::finding::Finding;
-use crate::gaps::{off, outcome_gaps, trial_gap, value_gaps};
+use crate::gaps::{MEND_ERRORS, READ_NOTES, off, outcome_gaps, trial_gap, value_gaps};
 use crate::release::{RELEASE_TYPES, RESHAPED, Release};
 use crate::report::{Coverage, Gap, Report, Status};
 use crate::session::{Root, Session, Target};
@@ -82,6 +82,10 @@ impl Root<'_> {
         let mut of_terraform = self.terraform_findings();
         of_terraform.retain(|finding| !is_taken_over(finding, &mut report.findings));
         report.findings = once_each(of_terraform.into_iter().chain(report.findings));
+        if report.findings.iter().all(|finding| finding.severity == Severity::Note) {
+            let gaps = report.releases.iter_mut().chain(&mut report.manifests).flat_map(|it| &mut it.gaps);
+            gaps.filter(|gap| gap.remedy == MEND_ERRORS).for_each(|gap| gap.remedy = READ_NOTES);
+        }
         report.files =
             self.evaluator.files_read().into_iter().chain(self.inputs.files.iter().cloned()).collect();
         report.modules =

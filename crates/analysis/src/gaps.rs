@@ -11,6 +11,8 @@ use crate::report::{Coverage, Gap, Status};
 use crate::trial::{Bench, MAX_TRIALS, Outcome};
 
 pub(crate) const MEND_ERRORS: &str = "mend the errors";
+/// For what fails only here, where inputs or files are missing that the real run has.
+pub(crate) const READ_NOTES: &str = "--show-notes says what it lacks";
 pub(crate) const NO_REMEDY: &str = "only an apply can tell";
 pub(crate) const SUPPLY_INPUT: &str = "set the variable with -var or -var-file";
 

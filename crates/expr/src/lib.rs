@@ -1,5 +1,6 @@
 //! Internal to tfvalues, with no stable API: Terraform's values, expressions and functions.
 
+mod blank;
 mod compare;
 mod constraint;
 mod convert;

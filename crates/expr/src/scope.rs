@@ -25,7 +25,11 @@ pub struct Host<'a> {
     pub root: &'a Path,
     /// The kind of the calling module's files. A file that it reads is registered as such.
     pub file_kind: FileKind,
+    /// Whether Terraform is known to run in `root`. A reusable module's caller may run anywhere.
+    pub is_root_known: bool,
     pub dialect: Dialect,
+    /// Those of today's missing functions that the module's older Terraform has. Their results are unknown.
+    pub removed_functions: &'a [&'a str],
     /// The result of `plantimestamp()`, in RFC 3339, if there is a plan.
     pub plan_timestamp: Option<&'a str>,
     /// Whether `timestamp`, `uuid` and `bcrypt` really run. Otherwise their results are unknown.

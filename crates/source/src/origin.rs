@@ -48,6 +48,8 @@ pub enum StepKind {
     Function(&'static str),
     /// Put into a template by the interpolation whose expression is at the step's span.
     Spliced,
+    /// Was built from this variable's empty value, of which no range is left to tell.
+    BuiltFromBlank(Arc<str>),
     /// Stood at this key of the values that Helm received.
     Key(KeyPath),
     /// Written into the output by a chart's template.

@@ -43,7 +43,8 @@ pub struct Piece<'a> {
     run_mark: &'a Mark,
     /// Narrowed to this piece where the run is verbatim.
     span: Span,
-    pub(crate) verbatim: bool,
+    /// The text is byte for byte what stands at its span.
+    pub verbatim: bool,
 }
 
 impl Piece<'_> {
@@ -85,7 +86,12 @@ impl Text {
 
     /// Text that is wholly unknown.
     pub fn hole(unknown: Unknown, mark: Mark) -> Text {
-        Text::single(HOLE_PLACEHOLDER.into(), mark, Some(unknown), false)
+        Text::hole_like(HOLE_PLACEHOLDER, unknown, mark)
+    }
+
+    /// Text that is wholly unknown, but for its layout: `filler` is placeholders, spaces and line ends.
+    pub fn hole_like(filler: &str, unknown: Unknown, mark: Mark) -> Text {
+        Text::single(filler.into(), mark, Some(unknown), false)
     }
 
     fn single(string: Arc<str>, mark: Mark, hole: Option<Unknown>, verbatim: bool) -> Text {

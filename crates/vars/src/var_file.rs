@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use tfvalues_hcl::{Attribute, Body, ExprKind, JsonMember, Parsed, parse_body, parse_json, parse_json_body};
-use tfvalues_source::{Diagnostic, FileKind, Severity, SourceFile, Text};
+use tfvalues_source::{Diagnostic, FileKind, Severity, SourceFile, Span, Text};
 
 use crate::assignment::{Assignment, Syntax};
 use crate::broken_file::BrokenFile;
@@ -46,6 +46,9 @@ pub(crate) fn read(root: Root<'_>, path: &Path) -> VarFile {
     };
     let syntax = Syntax::of_file(path);
     let register = |text: &str| root.sources.add(path, FileKind::Config, text);
+    if bytes.starts_with(b"\0GITCRYPT\0") {
+        return encrypted(register("").span());
+    }
     if let Some(text) = as_utf16(&bytes) {
         return BrokenFile::new(root, register(&text), syntax).utf16();
     }
@@ -89,6 +92,13 @@ fn unreadable(path: &Path, error: &io::Error) -> VarFile {
     // The limit is ours: Terraform reads the file.
     let cap = if error.kind() == io::ErrorKind::FileTooLarge { Severity::Warning } else { Severity::Error };
     VarFile { faults: vec![fault.at_most(cap)], ..VarFile::default() }
+}
+
+fn encrypted(file: Span) -> VarFile {
+    let fault = Diagnostic::new(&INVALID_VAR_FILE, "this file is encrypted, so Terraform cannot read it")
+        .at(file, "")
+        .help("run `git-crypt unlock`");
+    VarFile { faults: vec![fault], ..VarFile::default() }
 }
 
 /// The text of a UTF-16 file, with its byte order mark if it has one.

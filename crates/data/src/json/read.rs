@@ -72,6 +72,9 @@ impl<'a> Reader<'a> {
         let word = self.text.slice(self.at..self.at + length);
         let unknown = word.unknown()?;
         self.at += length;
+        // A hole may go on over several lines.
+        let rest = self.text.pieces_in(self.at..self.text.len()).next().filter(|piece| piece.hole.is_some());
+        self.at = rest.map_or(self.at, |piece| piece.range.end);
         Some((unknown, word))
     }
 

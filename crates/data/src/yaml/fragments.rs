@@ -27,7 +27,7 @@ pub(super) fn find(text: &Text) -> VecDeque<Fragment> {
     holes(text).into_iter().filter_map(as_fragment).collect()
 }
 
-/// The ranges of the holes, with those that only spaces part taken as one.
+/// The ranges of the holes, line by line, with those that only spaces part taken as one.
 fn holes(text: &Text) -> Vec<Range<usize>> {
     let mut holes: Vec<Range<usize>> = Vec::new();
     if !text.has_holes() {
@@ -35,11 +35,14 @@ fn holes(text: &Text) -> Vec<Range<usize>> {
     }
     let only_spaces = |gap: &str| gap.bytes().all(|byte| byte == b' ');
     for piece in text.pieces().filter(|piece| piece.hole.is_some()) {
-        match holes.last_mut() {
-            Some(last) if text.as_str().get(last.end..piece.range.start).is_some_and(only_spaces) => {
-                last.end = piece.range.end;
+        for word in piece.text.split_ascii_whitespace() {
+            let start = word.as_ptr().addr() - text.as_str().as_ptr().addr();
+            match holes.last_mut() {
+                Some(last) if text.as_str().get(last.end..start).is_some_and(only_spaces) => {
+                    last.end = start + word.len();
+                }
+                _ => holes.push(start..start + word.len()),
             }
-            _ => holes.push(piece.range),
         }
     }
     holes

@@ -5,6 +5,7 @@ mod calls;
 mod conditional;
 mod loops;
 mod operators;
+mod outline;
 mod template;
 
 use std::sync::Arc;

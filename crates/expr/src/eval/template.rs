@@ -3,6 +3,7 @@
 use tfvalues_hcl::{Expr, ForDirective, IfDirective, Reference, TemplatePart, parse_template};
 use tfvalues_source::{Mark, Origin, Span, Step, StepKind, Text, TextBuilder, Unknown, nearest};
 
+use super::outline::outline;
 use super::{Evaluator, Names};
 use crate::failure::{Failure, Outcome};
 use crate::limits::{Budget, check_weight};
@@ -18,6 +19,8 @@ struct Output {
     flags: Mark,
     /// Whether text may be missing because of a guess.
     guess: bool,
+    /// The trace of each variable whose empty value was put in.
+    blanks: Vec<Step>,
 }
 
 impl Output {
@@ -32,8 +35,16 @@ impl Output {
         Ok(())
     }
 
-    fn push_hole(&mut self, unknown: Unknown, cause: &Value, span: Span) -> Outcome<()> {
-        self.push(&Text::hole(unknown, Mark { origin: Origin::at(span), ..cause.whole_mark() }), span)
+    /// Writes the hole that stands for a directive with these arms.
+    fn push_hole(
+        &mut self,
+        arms: &[&[TemplatePart]],
+        unknown: Unknown,
+        cause: &Value,
+        span: Span,
+    ) -> Outcome<()> {
+        let mark = Mark { origin: Origin::at(span), ..cause.whole_mark() };
+        self.push(&Text::hole_like(&outline(arms), unknown, mark), span)
     }
 }
 
@@ -43,7 +54,12 @@ impl Evaluator<'_> {
         self.write(parts, &mut output, span)?;
         self.budget.spend(output.weight, span)?;
         output.text.push_str("", &Mark::at(span));
-        Ok(Value::string(output.text.finish()).guessed_if(output.guess).tainted(output.taint))
+        let mut text = output.text.finish();
+        // A document's other lines owe nothing to what one of them leaves out.
+        if !output.blanks.is_empty() && !text.as_str().contains('\n') {
+            text = text.within(&output.blanks.into_iter().fold(Mark::NONE, |mark, step| mark.through(step)));
+        }
+        Ok(Value::string(text).guessed_if(output.guess).tainted(output.taint))
     }
 
     fn write(&mut self, parts: &[TemplatePart], output: &mut Output, span: Span) -> Outcome<()> {
@@ -67,6 +83,7 @@ impl Evaluator<'_> {
                 }
             })?;
         output.taint = output.taint.or(string.own_taint());
+        output.blanks.extend(string.trace_of_blank());
         let text = string.to_text().unwrap_or_default();
         output.push(&text.through(&Step::new(StepKind::Spliced, expr.span)), expr.span)
     }
@@ -75,7 +92,12 @@ impl Evaluator<'_> {
         let condition = self.primitive(&directive.condition, &Type::Bool, "the condition")?;
         output.taint = output.taint.or(condition.own_taint());
         if let Some(unknown) = condition.own_unknown() {
-            return output.push_hole(unknown, &condition, directive.span);
+            return output.push_hole(
+                &[&directive.then, &directive.otherwise],
+                unknown,
+                &condition,
+                directive.span,
+            );
         }
         let parts = if condition.as_bool() == Some(true) { &directive.then } else { &directive.otherwise };
         output.guess |= condition.mark.guess && parts.is_empty();
@@ -95,7 +117,9 @@ impl Evaluator<'_> {
             this.write(&directive.body, output, directive.span)
         });
         output.flags.guess = outer;
-        not_iterated?.map_or(Ok(()), |unknown| output.push_hole(unknown, &collection, directive.span))
+        not_iterated?.map_or(Ok(()), |unknown| {
+            output.push_hole(&[&directive.body], unknown, &collection, directive.span)
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use tfvalues_source::{Diagnostic, EntryKind, Reason, Span, Text, normalize, text};
+use tfvalues_source::{Diagnostic, EntryKind, Piece, Reason, Severity, Span, Text, normalize, text};
 
 use super::Parameter::{Any, Bool, Set, Str};
 use super::encodings::base64;
@@ -75,6 +75,13 @@ fn unreadable(call: &Call<'_>, path: &Path, problem: &str) -> Stop {
     Failure::from(diagnostic).about(call.value(0)).into()
 }
 
+/// Whether the path is written as relative, where `path.module` would have been computed.
+fn starts_at_unknown_root(call: &Call<'_>) -> bool {
+    let is_written_relative = |start: Piece<'_>| start.verbatim && !start.text.starts_with(['/', '~']);
+    !call.site.host.is_root_known
+        && call.value(0).as_text().and_then(|path| path.pieces().next()).is_some_and(is_written_relative)
+}
+
 pub(super) fn read_bytes(call: &Call<'_>) -> Returned<Vec<u8>> {
     let (path, world) = (located(call)?, call.site.host.world);
     let bytes = world.read(&path, MAX_WEIGHT).map_err(|error| match error.kind() {
@@ -84,7 +91,17 @@ pub(super) fn read_bytes(call: &Call<'_>) -> Returned<Vec<u8>> {
         )
         .into(),
         _ if world.kind(&path) == Some(EntryKind::Directory) => unreadable(call, &path, "it is a folder"),
-        ErrorKind::NotFound => unreadable(call, &path, "there is no such file"),
+        ErrorKind::NotFound => match unreadable(call, &path, "there is no such file") {
+            Stop::Failed(failure) if starts_at_unknown_root(call) => failure
+                .amended(|diagnostic| {
+                    diagnostic
+                        .at_most(Severity::Note)
+                        .note("a relative path starts in the folder of the root that calls this module")
+                        .help("for a file of this module, begin the path with `${path.module}/`")
+                })
+                .into(),
+            missing => missing,
+        },
         _ => unreadable(call, &path, &error.to_string()),
     })?;
     call.spend(bytes.len() + ENTRY_COST)?;

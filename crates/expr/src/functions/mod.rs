@@ -217,7 +217,7 @@ pub(crate) fn invoke(
     site: Site<'_>,
 ) -> Outcome<(Value, Option<Unknown>)> {
     let span = site.span;
-    let Some(function) = FUNCTIONS.get(name) else { return not_built_in(name, &arguments, span) };
+    let Some(function) = FUNCTIONS.get(name) else { return not_built_in(name, &arguments, site) };
     if function.dialect == Dialect::OpenTofu && site.host.dialect == Dialect::Terraform {
         return Err(refusal(span, format!("only OpenTofu has the function `{name}`")));
     }
@@ -226,10 +226,14 @@ pub(crate) fn invoke(
         return Ok((Value::unknown(unknown.clone(), Mark::at(span)), Some(unknown)));
     }
     let taint = function.taint(&arguments);
+    let blanks: Vec<_> = arguments.iter().filter_map(|argument| argument.value.trace_of_blank()).collect();
     function.convert(&mut arguments, span)?;
     let mut doubt = function.doubt(&arguments);
     let call = Call::new(function.name, &arguments, site);
     let value = match (function.run)(&call) {
+        Ok(value) if value.is_blank() || matches!(name, "format" | "join") => {
+            blanks.into_iter().fold(value.flagged(&call.flags()), |value, step| value.through(step))
+        }
         Ok(value) => value.flagged(&call.flags()),
         Err(Stop::Unknown(unknown)) => {
             doubt = Some(unknown.clone());
@@ -240,8 +244,9 @@ pub(crate) fn invoke(
     Ok((check_size(value.tainted(taint), span)?, doubt))
 }
 
-fn not_built_in(name: &str, arguments: &[Argument], span: Span) -> Outcome<(Value, Option<Unknown>)> {
-    if name.starts_with("provider::") {
+fn not_built_in(name: &str, arguments: &[Argument], site: Site<'_>) -> Outcome<(Value, Option<Unknown>)> {
+    let span = site.span;
+    if name.starts_with("provider::") || site.host.removed_functions.contains(&name) {
         let value = Value::unknown_because(Reason::Unsupported, format!("{name}()"), span);
         let value =
             arguments.iter().fold(value, |value, argument| value.flagged(&argument.value.whole_mark()));

@@ -151,6 +151,10 @@ impl<'a> Tree<'a> {
         self.check_limits(call)?;
         let literal = source.value.as_text().map(|source| source.as_str());
         let (directory, kind, absence) = match literal.filter(|source| installed::is_local(source)) {
+            // Such a path leads into what another call downloads.
+            Some(local) if local.contains(".terraform/modules/") => {
+                (self.resolve(&caller.directory, local), FileKind::Installed, Absence::NotInstalled)
+            }
             Some(local) => (self.resolve(&caller.directory, local), caller.kind, Absence::NoFolder),
             None => {
                 let record = self.installed.get(key).ok_or(Absence::NotInstalled)?;

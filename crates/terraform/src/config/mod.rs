@@ -1,6 +1,7 @@
 //! A root module and the modules that it calls, as written. Nothing here evaluates a reference.
 
 mod dependencies;
+mod era;
 mod files;
 mod hiding;
 mod installed;

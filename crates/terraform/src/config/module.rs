@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use tfvalues_hcl::{Attribute, Block, Body, Parsed};
 use tfvalues_source::{Diagnostic, FileKind, SourceFile, Sources, Span, Text, World, nearest};
 
+use super::era::Era;
 use super::files::{self, ReadError};
 use super::hiding::hide_credentials;
 use super::overrides::overridden;
@@ -36,6 +37,9 @@ pub(crate) struct Module {
     /// A declaration may have been lost to a broken file.
     pub damaged: bool,
     pub is_root: bool,
+    /// Terragrunt runs here, and may first write further files.
+    pub is_terragrunt_unit: bool,
+    pub era: Era,
     pub variables: Table<Variable>,
     pub locals: Table<Attribute>,
     pub outputs: Table<Arc<Block>>,
@@ -66,6 +70,7 @@ struct Reader {
     overriding: bool,
     diagnostics: Vec<Diagnostic>,
     has_backend: bool,
+    era: Era,
     has_misnamed_block: bool,
     /// By the block's kind, then by name.
     blocks: IndexMap<&'static str, Table<Arc<Block>>>,
@@ -94,7 +99,8 @@ impl Module {
         damaged |= reader.has_misnamed_block;
         let mut module = reader.finish(sources, directory, kind);
         module.is_root |= entries.iter().any(|entry| files::marks_a_root(&entry.name));
-        Module { files: read, damaged, ..module }
+        let is_terragrunt_unit = entries.iter().any(|entry| entry.name.starts_with("terragrunt.hcl"));
+        Module { files: read, damaged, is_terragrunt_unit, ..module }
     }
 
     pub fn holds(&self, span: Span) -> bool {
@@ -215,6 +221,7 @@ impl Reader {
     }
 
     fn settings(&mut self, body: &Body) {
+        self.era = self.era.min(Era::of_settings(body));
         self.has_backend |= body.blocks_of("backend").chain(body.blocks_of("cloud")).next().is_some();
         for requirement in body.blocks_of("required_providers").flat_map(|block| &block.body.attributes) {
             self.required_providers.insert(requirement.name.text.clone(), requirement.clone());
@@ -233,7 +240,10 @@ impl Reader {
         }
         let mut variables = Table::default();
         for (name, block) in take("variable") {
-            variables.insert(name.clone(), Variable::declared(name, block, sources, &mut self.diagnostics));
+            variables.insert(
+                name.clone(),
+                Variable::declared(name, block, self.era, sources, &mut self.diagnostics),
+            );
         }
         let (providers, calls) = (take("provider"), take("module"));
         calls.values().for_each(|call| hide_credentials(call, sources));
@@ -243,6 +253,8 @@ impl Reader {
             files: Vec::new(),
             damaged: false,
             is_root: self.has_backend || !providers.is_empty(),
+            is_terragrunt_unit: false,
+            era: self.era,
             variables,
             outputs: take("output"),
             calls,

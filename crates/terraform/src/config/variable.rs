@@ -9,6 +9,7 @@ use tfvalues_source::{
     Unknown, nearest, text,
 };
 
+use super::era::Era;
 use super::hide_literals;
 use crate::rules::{DROPPED_ATTRIBUTE, VARIABLE_TYPE};
 
@@ -28,19 +29,24 @@ pub struct Variable {
     pub description: Option<Text>,
     /// The default is written as null, `""`, or a collection of nothing but such.
     pub(crate) has_empty_default: bool,
+    /// Where such values stand in a default that holds others too.
+    pub(crate) empty_parts: Vec<Span>,
 }
 
 impl Variable {
     pub(super) fn declared(
         name: Arc<str>,
         block: Arc<Block>,
+        era: Era,
         sources: &Sources,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Variable {
         let written = |name: &str| block.body.attribute(name).map(|attribute| &*attribute.value);
         let ty = written("type").map(|ty| {
             declared_type(ty).unwrap_or_else(|error| {
-                diagnostics.push(*error);
+                if !(era.takes_quoted_types() && ty.as_text().is_some()) {
+                    diagnostics.push(*error);
+                }
                 Type::Any
             })
         });
@@ -55,6 +61,7 @@ impl Variable {
             ephemeral: flag(&block, "ephemeral").unwrap_or(false),
             description: written("description").and_then(|description| description.as_text().cloned()),
             has_empty_default: false,
+            empty_parts: Vec::new(),
         };
         if let Some(default) = written("default") {
             let value = evaluate_constant(default).unwrap_or_else(|error| {
@@ -63,6 +70,7 @@ impl Variable {
                 variable.failed(default.span)
             });
             variable.has_empty_default = is_empty(&value);
+            find_empty_parts(&value, &mut variable.empty_parts);
             let (value, faults) = variable.accept(&value, sources);
             variable.default = Some(value);
             diagnostics.extend(faults);
@@ -190,6 +198,16 @@ fn renaming(key: &Text, name: &str, sources: &Sources) -> Option<Fix> {
     let edit = Edit::replace(span, written.replacen(key.as_str(), name, 1));
     (written.trim_matches('"') == key.as_str())
         .then(|| Fix::new(Safety::Unsafe, format!("Rename it to `{name}`"), [edit]))
+}
+
+fn find_empty_parts(value: &Value, parts: &mut Vec<Span>) {
+    let entries = value.entries().into_iter().flatten().map(|(_, member)| member);
+    for member in value.items().into_iter().flatten().chain(entries) {
+        match is_empty(&member) {
+            true => parts.push(member.mark.span()),
+            false => find_empty_parts(&member, parts),
+        }
+    }
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -73,6 +73,10 @@ impl Range {
         (self.from..self.until).contains(&version) && !self.except.contains(&version)
     }
 
+    pub fn ends_before(&self, major: u64, minor: u64) -> bool {
+        self.until <= Version([major, minor, 0])
+    }
+
     pub fn allows_major(&self, major: u64) -> bool {
         let first = Version([major, 0, 0]);
         self.from.max(first) < self.until.min(first.next(1))

@@ -47,6 +47,8 @@ pub(super) enum Extent {
 pub(super) struct Expansion {
     pub repetition: Option<Repetition>,
     pub extent: Extent,
+    /// Which instances there are rests on a guess, so one that is missing proves nothing.
+    pub is_guess: bool,
     /// By key as written in an address. Unless the extent is known, there is one, which may not exist.
     pub members: IndexMap<String, Rc<Member>>,
     /// Its keys with no values, to look up one that is not there.
@@ -114,8 +116,13 @@ impl Expander<'_> {
             return self.single();
         }
         let unknown = match self.seeds(kind, attribute, &value) {
-            Ok(seeds) if seeds.is_empty() => return self.empty(kind, span),
-            Ok(seeds) => return self.of(Some(kind), Extent::Known, seeds, &Status::On),
+            Ok(seeds) => {
+                let expansion = match seeds.is_empty() {
+                    true => self.empty(kind, span),
+                    false => self.of(Some(kind), Extent::Known, seeds, &Status::On),
+                };
+                return Expansion { is_guess: value.mark.guess, ..expansion };
+            }
             Err(Obstacle::Unknown(unknown)) => unknown,
             Err(Obstacle::Invalid(diagnostic)) => {
                 let cap = if value.whole_mark().guess { Severity::Note } else { Severity::Error };
@@ -246,6 +253,7 @@ impl Expander<'_> {
         Expansion {
             repetition,
             extent,
+            is_guess: false,
             members: seeds.into_iter().map(member).collect(),
             outline: OnceCell::new(),
         }

@@ -44,14 +44,15 @@ impl Evaluator {
         variable.has_empty_default && self.options.inputs.get(&*variable.name).is_none_or(is_default)
     }
 
-    /// The root's variable that a value came through, if that stands at an empty or null default.
+    /// The root's variable that a value came through, if the value rests on an empty or null default of it.
     pub fn empty_default_behind(&self, origin: &Origin) -> Option<&Variable> {
         let root = self.configuration.root();
         origin.steps().into_iter().filter(|step| root.holds(step.span)).find_map(|step| {
-            let StepKind::Named(name) = &step.kind else { return None };
-            root.variables
-                .get(name.strip_prefix("var.")?)
-                .filter(|variable| self.is_at_empty_default(variable))
+            let (StepKind::Named(name) | StepKind::BuiltFromBlank(name)) = &step.kind else { return None };
+            root.variables.get(name.strip_prefix("var.")?).filter(|variable| {
+                self.is_at_empty_default(variable)
+                    || variable.empty_parts.iter().any(|part| part.contains(origin.span))
+            })
         })
     }
 

@@ -252,6 +252,10 @@ impl<'a> Context<'a> {
         if self.module.declarations.damaged {
             return Ok(Resolved { value: self.failed(&name, span), used: used.min(reference.steps.len()) });
         }
+        let may_be_generated = self.module.declarations.is_terragrunt_unit
+            && meant.is_none()
+            && !reference.steps.is_empty()
+            && !matches!(reference.root, "count" | "each" | "path" | "terraform" | "tofu");
         let help = match (meant, reference.root) {
             (Some(meant), _) => Some(format!("write `{meant}`")),
             (None, "count") => Some("`count.index` exists only in a block that has `count`".to_owned()),
@@ -264,6 +268,10 @@ impl<'a> Context<'a> {
         let mut diagnostic =
             Diagnostic::new(&UNDECLARED_REFERENCE, format!("`{name}` is not declared")).at(span, "");
         diagnostic.help = help.map(Text::from);
+        if may_be_generated {
+            diagnostic =
+                diagnostic.at_most(Severity::Note).note("Terragrunt may generate a file that declares it");
+        }
         Err(diagnostic.into())
     }
 }
@@ -294,7 +302,9 @@ impl Scope for Context<'_> {
             sources: &configuration.sources,
             root: configuration.directory(),
             file_kind: self.module.declarations.kind,
+            is_root_known: configuration.is_root(),
             dialect: options.dialect,
+            removed_functions: self.module.declarations.era.removed_functions(),
             plan_timestamp: options.facts.as_ref().and_then(|facts| facts.timestamp()),
             run_impure: options.run_impure,
             validating: self.is_validating(),
@@ -344,7 +354,7 @@ fn outline(expansion: &Expansion, block: &Block) -> Value {
 /// The tuple or object that a block's name stands for. One that is not enabled is null.
 fn collected(expansion: &Expansion, block: &Block, value: impl Fn(&Rc<Member>) -> Value) -> Value {
     let members = expansion.members.values().filter(|_| matches!(expansion.extent, Extent::Known));
-    let mark = Mark::at(block.header());
+    let mark = Mark { guess: expansion.is_guess, ..Mark::at(block.header()) };
     match expansion.repetition {
         Some(Repetition::Count) => Value::tuple(members.map(value), mark),
         Some(Repetition::ForEach) => {

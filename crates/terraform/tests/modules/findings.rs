@@ -117,7 +117,7 @@ fn in_a_reusable_module_a_fault_that_rests_on_an_empty_default_is_a_note() {
           a = local.upper[0]
           b = [][0]
           c = [var.zones, var.typo]
-          d = [var.zones, file("absent.yaml")]
+          d = [var.zones, file("${path.module}/absent.yaml")]
           e = file(join("/", var.zones))
           f = var.zones
         }
@@ -289,4 +289,57 @@ fn an_output_is_sensitive_however_that_is_spelt() {
         "#,
     );
     assert!(project.value("module.m.key").has_secret());
+}
+
+#[test]
+fn a_name_that_terragrunt_may_generate_is_no_error() {
+    let files = r#"
+        locals { region = 1 }
+        resource "t" "this" {
+          a = local.tiers.core
+          b = local.regoin
+          c = each.key
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["error 3", "error 4", "error 5"]);
+    let unit = Project::new(&format!("{files}\n--- terragrunt.hcl\n"));
+    assert_eq!(grades(&unit), ["note 3", "error 4", "error 5"]);
+}
+
+#[test]
+fn a_module_for_an_older_terraform_may_use_what_that_has() {
+    let files = r#"
+        variable "a" { type = "string" }
+        resource "t" "this" {
+          a = list(1)
+          b = defaults({}, {})
+        }
+    "#;
+    let with = |settings: &str| grades(&Project::new(&format!("{files}terraform {{ {settings} }}")));
+    assert_eq!(with("required_version = \">= 0.12\""), ["error 1", "error 3", "error 4"]);
+    assert_eq!(with("experiments = [module_variable_optional_attrs]"), ["error 1", "error 3"]);
+    assert_eq!(with("required_version = \"~> 0.13.0\""), [""; 0]);
+}
+
+#[test]
+fn an_instance_that_another_workspace_may_have_is_not_missed() {
+    let files = r#"
+        provider "t" {}
+        resource "other" "keyed" { for_each = try({ prod = { a = 1 } }[terraform.workspace], {}) }
+        resource "other" "counted" { count = terraform.workspace == "prod" ? 1 : 0 }
+        resource "t" "this" {
+          a = other.keyed["a"].id
+          b = other.counted[0].id
+        }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["note 5", "note 6"]);
+    let chosen = Options { workspace: Some("test".into()), ..Options::default() };
+    assert_eq!(grades(&Project::with(files, chosen)), ["error 5", "error 6"]);
+}
+
+#[test]
+fn a_path_into_a_download_is_a_module_to_install() {
+    let project = Project::new("module \"part\" { source = \"./.terraform/modules/whole/part\" }");
+    let [missing] = &project.evaluator.missing_modules()[..] else { panic!() };
+    assert_eq!(missing.diagnostic().rule.name, "module-not-installed");
 }

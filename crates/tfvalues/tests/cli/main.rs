@@ -3,6 +3,7 @@
 
 mod check;
 mod diff;
+mod directives;
 mod docs;
 mod downloads;
 mod eval;

@@ -70,6 +70,37 @@ fn an_empty_default_is_a_fault_only_where_no_caller_can_replace_it() {
 }
 
 #[test]
+fn what_is_built_from_an_empty_default_rests_on_it() {
+    let declared =
+        "variable \"x\" { default = \"\" }\nvariable \"list\" { default = [] }\nlocals { x = var.x }\n";
+    for built in [
+        r#""${var.x}a""#,
+        r#""a${local.x}""#,
+        r#"format("%sa", var.x)"#,
+        r#""a${join(",", toset(var.list))}""#,
+    ] {
+        let source = release(0, &format!("{{ replicas = {built} }}")) + declared;
+        check_source(&source, &[], &["main.tf:4 note wrong-type"]);
+        check_source(&(source + PROVIDER), &[], &["main.tf:4 error wrong-type"]);
+    }
+}
+
+#[test]
+fn an_empty_member_of_a_default_awaits_a_caller_and_its_neighbour_does_not() {
+    let declared = "variable \"x\" { default = { empty = \"\", full = \"many\" } }\n";
+    check_source(&(release(0, "{ replicas = var.x.full }") + declared), &[], &["main.tf:6 error wrong-type"]);
+    let source = release(0, "{ security = { runAsUser = var.x.empty } }") + declared;
+    check_source(&source, &[], &["main.tf:6 note wrong-type"]);
+}
+
+#[test]
+fn a_gap_whose_cause_is_a_note_points_to_the_notes() {
+    let project = with_chart().file("main.tf", release_with(0, "values = [file(\"of-the-caller.yaml\")]"));
+    assert_eq!(findings(&project, &[]), ["main.tf:4 note unreadable-file"]);
+    assert!(project.run(&["check", "--offline"]).stdout.contains("help: --show-notes says what it lacks"));
+}
+
+#[test]
 fn one_cause_in_many_instances_is_one_finding_and_one_fix() {
     let arguments = format!("values = [yamlencode({MISSPELT})]\n  for_each = toset([\"a\", \"b\", \"c\"])");
     let project = with_chart().file("main.tf", release_with(0, &arguments) + PROVIDER);

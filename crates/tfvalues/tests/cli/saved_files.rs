@@ -82,3 +82,11 @@ fn redirected_state_and_terragrunt_inputs_are_read() {
         check(&project, &["check", "--state", "state.json", "--terragrunt-json", "inputs.json"], "status 0");
     }
 }
+
+#[test]
+fn a_variables_file_that_is_still_encrypted_is_called_so() {
+    let project = Project::new()
+        .file("main.tf", "variable \"name\" {}\n")
+        .file("terraform.tfvars", b"\0GITCRYPT\0\xd0\x3c");
+    check(&project, &["check"], "run `git-crypt unlock`");
+}
