@@ -27,6 +27,10 @@ use crate::error::Error;
 /// The interpreters recurse, each up to its stated depth. Pages that are never touched cost nothing.
 const STACK_SIZE: usize = 256 << 20;
 
+/// Off the main thread, glibc's allocator grows its heap by a system call for nearly every page.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     panics::silence();
     let outcome = std::thread::Builder::new()
