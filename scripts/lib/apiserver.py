@@ -26,6 +26,7 @@ STATEFUL_ADMISSION = (
     "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook"
 )
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+MAX_REQUEST_BYTES = 3 << 20
 Json = Any
 
 
@@ -94,7 +95,12 @@ class Client:
         return Answer("dropped", complaint) if refusal is None else Answer("refused", refusal)
 
     def complaint(self, path: str, item: Json) -> str | None:
-        status, body = self.request("POST", path, item)
+        try:
+            status, body = self.request("POST", path, item)
+        except OSError:
+            if len(json.dumps(item)) <= MAX_REQUEST_BYTES:
+                raise
+            return "the server hung up on an object that is too large"
         # A name is found to be taken only after the object has passed validation.
         return None if status < 300 or status == 409 else json.loads(body)["message"]
 

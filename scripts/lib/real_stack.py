@@ -101,16 +101,14 @@ class RealStack:
         answer = self.client.dry_run(item)
         if answer.verdict != "unserved":
             return answer
-        # A custom resource whose CRD is not in the chart is left to the cluster that has it.
         group = str(item.get("apiVersion")).rpartition("/")[0]
         is_custom = (
             "." in group and item.get("kind") and not any(api.startswith(f"{group}/") for api in self.capabilities)
         )
-        return (
-            Answer("accepted")
-            if is_custom
-            else Answer("refused", f"{item.get('kind')} is not served in {item.get('apiVersion')}")
-        )
+        if not is_custom:
+            return Answer("refused", f"{item.get('kind')} is not served in {item.get('apiVersion')}")
+        # With no CRD in the chart, only the metadata can be judged, which a ConfigMap shares with every such kind.
+        return self.client.dry_run({"apiVersion": "v1", "kind": "ConfigMap", "metadata": item.get("metadata")})
 
 
 def defined_kind(definition: Json) -> str:
