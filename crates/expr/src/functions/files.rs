@@ -8,7 +8,7 @@ use tfvalues_source::{Diagnostic, EntryKind, Piece, Reason, Severity, Span, Text
 
 use super::Parameter::{Any, Bool, Set, Str};
 use super::encodings::base64;
-use super::{Call, Function, Returned, Stop, function};
+use super::{Call, Function, Returned, function};
 use crate::eval::render;
 use crate::failure::Failure;
 use crate::limits::MAX_WEIGHT;
@@ -68,11 +68,24 @@ fn located(call: &Call<'_>) -> Returned<PathBuf> {
     Ok(normalize(&call.site.host.root.join(expanded(call)?)))
 }
 
-fn unreadable(call: &Call<'_>, path: &Path, problem: &str) -> Stop {
+fn unreadable(call: &Call<'_>, path: &Path, problem: &str) -> Failure {
     let path = Text::new(path.to_string_lossy(), call.flags());
     let diagnostic = Diagnostic::new(&UNREADABLE_FILE, text!["cannot read `", path, "`: ", problem])
         .at(call.span_of(0), "");
-    Failure::from(diagnostic).about(call.value(0)).into()
+    Failure::from(diagnostic).about(call.value(0))
+}
+
+/// It is a note where the real run may find the file all the same.
+fn missing(call: &Call<'_>, path: &Path) -> Failure {
+    let failure = unreadable(call, path, "there is no such file");
+    let help = if call.value(0).as_str().is_some_and(|path| path.contains(".terraform/modules/")) {
+        "run `terraform get`"
+    } else if starts_at_unknown_root(call) {
+        "a relative path starts in the calling root; for a file of this module, begin it with `${path.module}/`"
+    } else {
+        return failure;
+    };
+    failure.amended(|diagnostic| diagnostic.at_most(Severity::Note).help(help))
 }
 
 /// Whether the path is written as relative, where `path.module` would have been computed.
@@ -88,20 +101,9 @@ pub(super) fn read_bytes(call: &Call<'_>) -> Returned<Vec<u8>> {
         ErrorKind::FileTooLarge => Failure::limit(
             call.span_of(0),
             format!("this file is larger than the limit of {} MiB", MAX_WEIGHT >> 20),
-        )
-        .into(),
+        ),
         _ if world.kind(&path) == Some(EntryKind::Directory) => unreadable(call, &path, "it is a folder"),
-        ErrorKind::NotFound => match unreadable(call, &path, "there is no such file") {
-            Stop::Failed(failure) if starts_at_unknown_root(call) => failure
-                .amended(|diagnostic| {
-                    diagnostic
-                        .at_most(Severity::Note)
-                        .note("a relative path starts in the folder of the root that calls this module")
-                        .help("for a file of this module, begin the path with `${path.module}/`")
-                })
-                .into(),
-            missing => missing,
-        },
+        ErrorKind::NotFound => missing(call, &path),
         _ => unreadable(call, &path, &error.to_string()),
     })?;
     call.spend(bytes.len() + ENTRY_COST)?;

@@ -16,6 +16,9 @@ const MAX_MODULE_DEPTH: usize = 64;
 /// In one root's whole tree.
 const MAX_MODULE_CALLS: usize = 50_000;
 
+/// How many folders up a module's caller is looked for.
+const CALLER_SEARCH_DEPTH: usize = 2;
+
 type Folders = HashMap<(PathBuf, FileKind), Arc<OnceLock<Arc<Module>>>>;
 
 /// Reads configurations. Threads may share it, and it parses each folder once.
@@ -34,8 +37,24 @@ impl Loader {
     pub fn load(&self, directory: &Path) -> Arc<Configuration> {
         let root = self.module(&normalize(directory), FileKind::Config);
         let mut tree = Tree::new(self, &root.directory);
+        tree.configuration.is_root =
+            root.is_applied || !root.providers.is_empty() && !self.is_called_from_above(&root.directory);
         tree.add(root, None, "");
         Arc::new(tree.configuration)
+    }
+
+    /// Older modules configure their own providers, and only their caller shows them to be no roots.
+    fn is_called_from_above(&self, directory: &Path) -> bool {
+        let real = self.real_path(directory);
+        (1..=CALLER_SEARCH_DEPTH).any(|levels| {
+            let above = files::resolve(&*self.world, directory, Path::new(&"../".repeat(levels)));
+            let caller = self.module(&above, FileKind::Config);
+            let sources =
+                caller.calls.values().filter_map(|call| call.body.attribute("source")?.value.as_text());
+            let mut local =
+                sources.map(|source| source.as_str()).filter(|source| installed::is_local(source));
+            local.any(|source| self.real_path(&above.join(source)) == real)
+        })
     }
 
     fn module(&self, directory: &Path, kind: FileKind) -> Arc<Module> {
@@ -76,6 +95,7 @@ impl<'a> Tree<'a> {
             side_files: Vec::new(),
             locks: Vec::new(),
             workspace: None,
+            is_root: false,
         };
         let mut tree = Tree {
             loader,

@@ -56,6 +56,7 @@ pub struct Configuration {
     side_files: Vec<PathBuf>,
     locks: Vec<providers::Lock>,
     workspace: Option<String>,
+    is_root: bool,
 }
 
 impl PlaceId {
@@ -88,7 +89,12 @@ impl Configuration {
 
     /// Whether the folder is applied as it stands. Any other is a reusable module, awaiting a caller.
     pub fn is_root(&self) -> bool {
-        self.root().is_root
+        self.is_root
+    }
+
+    /// Whether it is a root even if another module calls it. A `provider` block alone does not show that.
+    pub fn is_surely_root(&self) -> bool {
+        self.root().is_applied
     }
 
     /// What was wrong with the files themselves.

@@ -36,7 +36,8 @@ pub(crate) struct Module {
     pub diagnostics: Vec<Diagnostic>,
     /// A declaration may have been lost to a broken file.
     pub damaged: bool,
-    pub is_root: bool,
+    /// It has a backend, a lock file or tfvars, none of which a called module has use for.
+    pub is_applied: bool,
     /// Terragrunt runs here, and may first write further files.
     pub is_terragrunt_unit: bool,
     pub era: Era,
@@ -98,7 +99,7 @@ impl Module {
         }
         damaged |= reader.has_misnamed_block;
         let mut module = reader.finish(sources, directory, kind);
-        module.is_root |= entries.iter().any(|entry| files::marks_a_root(&entry.name));
+        module.is_applied |= entries.iter().any(|entry| files::marks_a_root(&entry.name));
         let is_terragrunt_unit = entries.iter().any(|entry| entry.name.starts_with("terragrunt.hcl"));
         Module { files: read, damaged, is_terragrunt_unit, ..module }
     }
@@ -252,7 +253,7 @@ impl Reader {
             kind,
             files: Vec::new(),
             damaged: false,
-            is_root: self.has_backend || !providers.is_empty(),
+            is_applied: self.has_backend,
             is_terragrunt_unit: false,
             era: self.era,
             variables,

@@ -343,3 +343,23 @@ fn a_path_into_a_download_is_a_module_to_install() {
     let [missing] = &project.evaluator.missing_modules()[..] else { panic!() };
     assert_eq!(missing.diagnostic().rule.name, "module-not-installed");
 }
+
+#[test]
+fn a_module_with_a_provider_is_no_root_if_a_folder_above_calls_it() {
+    let grades_with = |caller: &str, beside: &str| {
+        let files = format!(
+            "{caller}\n--- modules/app/main.tf\nprovider \"t\" {{}}\nresource \"t\" \"this\" {{ a = file(\"a.yaml\") }}\n{beside}"
+        );
+        grades(&Project::at(crate::world(&files), "modules/app".as_ref(), Options::default()))
+    };
+    let call = "module \"app\" { source = \"./modules/app/\" }";
+    assert_eq!(grades_with(call, ""), ["note 2"]);
+    assert_eq!(grades_with("module \"other\" { source = \"./modules/other\" }", ""), ["error 2"]);
+    assert_eq!(grades_with(call, "--- modules/app/terraform.tfvars"), ["error 2"]);
+}
+
+#[test]
+fn a_file_of_a_download_is_not_missed_before_the_download() {
+    let files = "provider \"t\" {}\nresource \"t\" \"this\" { a = file(\".terraform/modules/m/a.yaml\") }";
+    assert_eq!(grades(&Project::new(files)), ["note 2"]);
+}

@@ -82,7 +82,7 @@ impl Checker<'_> {
         let Ok(configuration) = panics::contain(|| self.session.configuration(&outline.directory)) else {
             return Outline { is_root: true, ..outline };
         };
-        outline.is_root |= configuration.is_root();
+        outline.is_root |= configuration.is_surely_root();
         Arc::make_mut(&mut outline.reached)
             .extend(configuration.called_directories().into_iter().map(identity));
         if !self.scope.files.is_empty() {

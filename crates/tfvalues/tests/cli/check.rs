@@ -35,6 +35,15 @@ fn a_search_takes_the_roots_and_the_modules_that_nothing_calls() {
 }
 
 #[test]
+fn a_provider_block_does_not_take_a_module_from_its_caller() {
+    let project = with_chart()
+        .file("live/prod/main.tf", call("../../modules/web"))
+        .file("modules/web/main.tf", root(2, SOUND));
+    assert_eq!(modules(&project, &[]), ["live/prod"]);
+    assert_eq!(modules(&project.file("modules/web/terraform.tfvars", ""), &[]), ["live/prod", "modules/web"]);
+}
+
+#[test]
 fn one_cause_in_two_roots_is_one_finding() {
     let run = check(&repository(), &[]);
     let found_in =
