@@ -42,11 +42,11 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 fn of_string<D: Digest>(call: &Call<'_>, spell: fn(&[u8]) -> String) -> Returned {
-    Ok(call.string(spell(&D::digest(call.str(0)?))))
+    Ok(call.string(spell(&D::digest(call.str(0)?))).through(call.step()))
 }
 
 fn of_file<D: Digest>(call: &Call<'_>, spell: fn(&[u8]) -> String) -> Returned {
-    Ok(call.string(spell(&D::digest(read_bytes(call)?))))
+    Ok(call.string(spell(&D::digest(read_bytes(call)?))).through(call.step()))
 }
 
 fn uuidv5(call: &Call<'_>) -> Returned {

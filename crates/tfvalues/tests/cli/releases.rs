@@ -94,6 +94,17 @@ fn an_empty_member_of_a_default_awaits_a_caller_and_its_neighbour_does_not() {
 }
 
 #[test]
+fn a_key_that_only_forces_an_upgrade_is_a_note() {
+    for trigger in ["timestamp()", "sha1(\"a\")", "filemd5(\"chart/values.yaml\")"] {
+        let set = format!("set = [{{ name = \"trigger\", value = {trigger} }}]");
+        check_arguments(&set, "", &["main.tf:4 note unread-key"]);
+        check_source(&root(0, &format!("{{ trigger = {trigger} }}")), &[], &["main.tf:4 note unread-key"]);
+    }
+    check_source(&root(0, "{ trigger = \"a\" }"), &[], &["main.tf:4 warning unread-key"]);
+    check_source(&root(0, "{ replcias = sha1(\"a\") }"), &[], &["main.tf:4 warning unread-key"]);
+}
+
+#[test]
 fn a_gap_whose_cause_is_a_note_points_to_the_notes() {
     let project = with_chart().file("main.tf", release_with(0, "values = [file(\"of-the-caller.yaml\")]"));
     assert_eq!(findings(&project, &[]), ["main.tf:4 note unreadable-file"]);

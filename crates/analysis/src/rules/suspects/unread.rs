@@ -1,7 +1,10 @@
 //! Keys that the chart never reads.
 
+use tfvalues_data::Node;
 use tfvalues_helm::{Slip, Standing, Suggestion, UnreadKey, unread_keys};
-use tfvalues_source::{Diagnostic, FileKind, Rule, Severity, Text, rule, text};
+use tfvalues_source::{
+    Diagnostic, FileKind, Reason, Rule, Severity, Step, StepKind, Text, Unknown, rule, text,
+};
 
 use super::{Harm, Suspect};
 use crate::finding::{Finding, Remedy};
@@ -21,7 +24,7 @@ rule! {
     ///
     /// It is a warning when no template read the key, the chart's defaults, schema and templates do not name
     /// it in any branch, and no map above it could be passed on whole. In doubt it is a note, and so is a real
-    /// key under a feature that is switched off.
+    /// key under a feature that is switched off, or a time or a hash that is there to force an upgrade.
     pub(crate) UNREAD_KEY = Warning("unread-key");
 }
 
@@ -46,7 +49,8 @@ fn of_key(release: &Release, bench: &Bench, unread: &UnreadKey) -> Option<Suspec
     let is_editable = key.mark().origin.blame().file.kind() != Some(FileKind::Installed);
     let is_lost =
         unread.standing == Standing::Unknown && !tree::is_empty(node) && !holds_anchor(release, key);
-    let cap = if is_lost && is_editable { Severity::Warning } else { Severity::Note };
+    let is_on_purpose = unread.suggestions.is_empty() && forces_upgrades(node);
+    let cap = if is_lost && is_editable && !is_on_purpose { Severity::Warning } else { Severity::Note };
     let mut diagnostic = release.at_key(Diagnostic::new(&UNREAD_KEY, message).at_most(cap), path, label);
     let suggestion = unread.suggestions.first().filter(|_| !key.has_secret());
     diagnostic = match suggestion {
@@ -56,6 +60,14 @@ fn of_key(release: &Release, bench: &Bench, unread: &UnreadKey) -> Option<Suspec
     };
     let remedy = suggestion.map(|found| Remedy::Move { from: found.from.clone(), to: found.to.clone() });
     Some(Suspect::new(Finding::new(diagnostic, &node.mark).perhaps(remedy), path, Harm::Certain))
+}
+
+/// A time or a hash is often given only so that Terraform sees a change.
+fn forces_upgrades(node: &Node) -> bool {
+    let is_hash = |step: &&Step| matches!(step.kind, StepKind::Function(name) if name.contains("sha") || name.ends_with("md5"));
+    let is_impure = |unknown: Unknown| unknown.causes().iter().any(|cause| cause.reason == Reason::Impure);
+    node.as_map().is_none()
+        && (node.mark.origin.steps().iter().any(is_hash) || node.all_unknowns().is_some_and(is_impure))
 }
 
 /// Whether the key is there to hold a YAML anchor, which is read where it is referred to.
