@@ -42,8 +42,8 @@ pub enum Error {
     Directory { path: PathBuf, source: io::Error },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
-    #[error("cannot start a thread: {0}")]
-    Thread(io::Error),
+    #[error("cannot reserve {} MiB of address space for the stack; raise `ulimit -v`", crate::STACK_SIZE >> 20)]
+    NoStack,
     #[error(transparent)]
     Chart(#[from] tfvalues_helm::LoadError),
     #[error(transparent)]

@@ -27,17 +27,11 @@ use crate::error::Error;
 /// The interpreters recurse, each up to its stated depth. Pages that are never touched cost nothing.
 const STACK_SIZE: usize = 256 << 20;
 
-/// Off the main thread, glibc's allocator grows its heap by a system call for nearly every page.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     panics::silence();
-    let outcome = std::thread::Builder::new()
-        .stack_size(STACK_SIZE)
-        .spawn(|| panics::contain(run)?)
-        .map_err(Error::Thread)
-        .and_then(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    // A thread could have this stack too, but there glibc grows the heap by a system call for nearly every page.
+    let on_large_stack = || stacker::grow(STACK_SIZE, || panics::contain(run)?);
+    let outcome = panics::contain(on_large_stack).unwrap_or(Err(Error::NoStack));
     match outcome {
         Ok(status) => status.into(),
         Err(error) => {

@@ -57,3 +57,15 @@ fn assert_refused(project: &Project, arguments: &[&str], cause: &str) {
     let run = capped(project, arguments);
     assert!(run.status != Some(0) && run.to_string().contains(cause), "no `{cause}` in:\n{run}");
 }
+
+#[test]
+fn it_starts_under_any_cap_that_holds_its_stack() {
+    let under = |mebibytes: usize| {
+        let script = format!("ulimit -v {} && exec \"$0\" eval 1+1", mebibytes << 10);
+        Run::of(Project::new().command("sh").args(["-c", &script, BINARY])).to_string()
+    };
+    for mebibytes in (448..=2048).step_by(64) {
+        assert_eq!(under(mebibytes), under(4096), "under {mebibytes} MiB");
+    }
+    assert!(under(4096).starts_with("2\n") && under(256).contains("raise `ulimit -v`"), "{}", under(256));
+}
