@@ -28,3 +28,10 @@ pub struct Parsed<T> {
     /// Each comment with its markers, without the line's end.
     pub comments: Vec<Span>,
 }
+
+impl<T> Parsed<T> {
+    pub fn is_in_comment(&self, offset: usize) -> bool {
+        let next = self.comments.partition_point(|comment| comment.range().end <= offset);
+        self.comments.get(next).is_some_and(|comment| comment.range().contains(&offset))
+    }
+}

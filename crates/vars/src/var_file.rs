@@ -113,17 +113,13 @@ fn as_utf16(bytes: &[u8]) -> Option<String> {
 
 /// The offset in the text of the first byte that is not UTF-8. In a comment, Terraform takes any byte.
 fn first_invalid_byte(bytes: &[u8], parsed: &Parsed<Body>) -> Option<usize> {
-    let in_comment = |at: &usize| {
-        let next = parsed.comments.partition_point(|comment| comment.range().end <= *at);
-        parsed.comments.get(next).is_some_and(|comment| comment.range().contains(at))
-    };
     let mut replaced =
         bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).scan(0, |start, chunk| {
             let at = *start + chunk.valid().len();
             *start = at + char::REPLACEMENT_CHARACTER.len_utf8();
             Some(at)
         });
-    replaced.find(|at| !in_comment(at))
+    replaced.find(|at| !parsed.is_in_comment(*at))
 }
 
 fn assignments(body: &Body, file: &Arc<SourceFile>, syntax: Syntax) -> Vec<Assignment> {

@@ -134,18 +134,15 @@ fn parse(
     };
     // Terraform lets a comment, or a string in JSON, hold any bytes.
     let is_fine = is_utf8 || is_json && parsed.diagnostics.is_empty();
-    let stray = if is_fine { None } else { replacement_outside(&file, &parsed.comments) };
+    let stray = if is_fine { None } else { replacement_outside(&file, &parsed) };
     (file, stray.map_or(parsed, |span| refused(&ReadError::NotUtf8, span)))
 }
 
 /// The first replacement character that is not in a comment.
-fn replacement_outside(file: &SourceFile, comments: &[Span]) -> Option<Span> {
-    let in_comment = |span: &Span| {
-        let next = comments.partition_point(|comment| comment.end <= span.start);
-        comments.get(next).is_some_and(|comment| comment.contains(*span))
-    };
-    let replaced = file.text.match_indices(char::REPLACEMENT_CHARACTER);
-    replaced.map(|(at, mark)| file.span().part(at..at + mark.len())).find(|span| !in_comment(span))
+fn replacement_outside(file: &SourceFile, parsed: &Parsed<Body>) -> Option<Span> {
+    let mut replaced = file.text.match_indices(char::REPLACEMENT_CHARACTER);
+    let (at, mark) = replaced.find(|(at, _)| !parsed.is_in_comment(*at))?;
+    Some(file.span().part(at..at + mark.len()))
 }
 
 fn unreadable(path: &Path, error: &ReadError, span: Span) -> Diagnostic {
