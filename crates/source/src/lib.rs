@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod fix;
+mod flat;
 mod key_path;
 mod mark;
 mod nearest;

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::flat::Flat;
 use crate::{Mark, SourceFile, Span, Step, TextBuilder, Unknown};
 
 /// Stands in the flat string where a hole is, so that parsers can pass over it. It is a valid YAML
@@ -20,7 +21,7 @@ pub const UNKNOWN_MASK: &str = "(unknown)";
 /// could matter. `Display` masks secrets and holes, so formatting a text never leaks.
 #[derive(Clone, Default)]
 pub struct Text {
-    pub(crate) string: Arc<str>,
+    pub(crate) string: Flat,
     /// They cover the string in order. An empty string may keep one empty run, for its mark.
     pub(crate) runs: Option<Arc<[Run]>>,
 }
@@ -96,7 +97,7 @@ impl Text {
 
     fn single(string: Arc<str>, mark: Mark, hole: Option<Unknown>, verbatim: bool) -> Text {
         let run = Run { end: string.len() as u32, mark, hole, verbatim };
-        Text { string, runs: Some(Arc::new([run])) }
+        Text { string: Flat::Copied(string), runs: Some(Arc::new([run])) }
     }
 
     /// The flat string: secrets in clear, and a placeholder for each hole.
@@ -207,7 +208,7 @@ impl Text {
         if let (Some(only), None) = (pieces.next(), pieces.next()) {
             return Text::single(only.text.into(), only.mark(), only.hole.cloned(), only.verbatim);
         }
-        let mut builder = TextBuilder::new();
+        let mut builder = TextBuilder::with_capacity(range.len().min(self.len()));
         builder.push_slice(self, range);
         builder.finish()
     }
@@ -234,7 +235,7 @@ impl Text {
 
     /// Every range, with the hops and flags of the container that the text is taken out of.
     pub fn within(&self, container: &Mark) -> Text {
-        let Some(runs) = &self.runs else { return Text::new(self.string.clone(), container.clone()) };
+        let Some(runs) = &self.runs else { return Text::new(self.as_str(), container.clone()) };
         if !container.passes_on() {
             return self.clone();
         }
@@ -250,7 +251,7 @@ impl Text {
     /// The same text, with every range secret or with none.
     pub fn with_secret(&self, secret: bool) -> Text {
         let Some(runs) = &self.runs else {
-            return Text::new(self.string.clone(), Mark { secret, ..Mark::NONE });
+            return Text::new(self.as_str(), Mark { secret, ..Mark::NONE });
         };
         let flag = |run: &Run| Run { mark: Mark { secret, ..run.mark.clone() }, ..run.clone() };
         Text { string: self.string.clone(), runs: Some(runs.iter().map(flag).collect()) }
@@ -286,13 +287,13 @@ macro_rules! text {
 
 impl From<&str> for Text {
     fn from(string: &str) -> Text {
-        Text { string: string.into(), runs: None }
+        Text { string: Flat::Copied(string.into()), runs: None }
     }
 }
 
 impl From<String> for Text {
     fn from(string: String) -> Text {
-        string.as_str().into()
+        Text { string: string.into(), runs: None }
     }
 }
 
@@ -305,7 +306,7 @@ impl From<&Text> for Text {
 impl PartialEq for Text {
     #[inline]
     fn eq(&self, other: &Text) -> bool {
-        self.string == other.string
+        self.as_str() == other.as_str()
     }
 }
 
@@ -320,7 +321,7 @@ impl PartialOrd for Text {
 impl Ord for Text {
     #[inline]
     fn cmp(&self, other: &Text) -> std::cmp::Ordering {
-        self.string.cmp(&other.string)
+        self.as_str().cmp(other.as_str())
     }
 }
 

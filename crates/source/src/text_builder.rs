@@ -19,6 +19,10 @@ impl TextBuilder {
         TextBuilder::default()
     }
 
+    pub fn with_capacity(bytes: usize) -> TextBuilder {
+        TextBuilder { string: String::with_capacity(bytes), runs: Vec::new() }
+    }
+
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.string

@@ -1,5 +1,7 @@
 //! One value under one verb.
 
+use std::sync::LazyLock;
+
 use tfvalues_source::{Mark, Text, TextBuilder};
 
 use super::quote::{push_quoted, quote_bytes};
@@ -53,7 +55,10 @@ impl<'a> Printer<'a> {
             Data::String(text) => string(text.as_str().as_bytes(), spec),
             Data::Binary(bytes) => string(bytes, spec),
             Data::Bytes(bytes) if "sqxX".contains(spec.verb) => string(bytes, spec),
-            Data::Bytes(bytes) if spec == Spec::of('v') => Some(decimals(bytes)),
+            Data::Bytes(bytes) if spec == Spec::of('v') => {
+                push_decimals(self.out, bytes, &value.whole_mark());
+                return Ok(());
+            }
             Data::Bytes(_) | Data::List(_) => return self.list(value, spec, walk),
             Data::Map(map) => return self.map(map, mark, spec, walk),
             Data::Object(object) => return self.object(&**object, mark, spec, walk),
@@ -194,24 +199,29 @@ impl<'a> Printer<'a> {
 }
 
 /// What `%v` makes of bytes. Charts print whole files so, by accident, when they print `.` or `.Files`.
-fn decimals(bytes: &[u8]) -> String {
-    const WIDTH: usize = "255 ".len();
-    let spellings: [([u8; WIDTH], usize); 256] = std::array::from_fn(|byte| {
-        let (digits, mut spelling) = (byte.to_string(), [b' '; WIDTH]);
-        spelling[..digits.len()].copy_from_slice(digits.as_bytes());
-        (spelling, digits.len() + 1)
+fn push_decimals(out: &mut TextBuilder, bytes: &[u8], mark: &Mark) {
+    const WIDTH: usize = " 255".len();
+    const CHUNK: usize = 1024;
+    static SPELLINGS: LazyLock<[([u8; WIDTH], usize); 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            let (digits, mut spelling) = (byte.to_string(), [b' '; WIDTH]);
+            spelling[1..=digits.len()].copy_from_slice(digits.as_bytes());
+            (spelling, digits.len() + 1)
+        })
     });
-    let mut written = Vec::with_capacity(bytes.len() * WIDTH + 2);
-    written.push(b'[');
-    for &byte in bytes {
-        // A copy of fixed size is one instruction, and a chart may print megabytes this way.
-        let (spelling, length) = &spellings[usize::from(byte)];
-        written.extend_from_slice(spelling);
-        written.truncate(written.len() - (WIDTH - length));
+    let (spellings, mut written) = (&*SPELLINGS, [0; CHUNK * WIDTH]);
+    out.push_str("[", mark);
+    for (position, chunk) in bytes.chunks(CHUNK).enumerate() {
+        let mut end = 0;
+        for &byte in chunk {
+            // A copy of fixed size is one instruction, and a chart may print megabytes this way.
+            let (spelling, length) = &spellings[usize::from(byte)];
+            written[end..end + WIDTH].copy_from_slice(spelling);
+            end += length;
+        }
+        out.push_str(str::from_utf8(&written[usize::from(position == 0)..end]).unwrap_or_default(), mark);
     }
-    written.truncate(written.trim_ascii_end().len());
-    written.push(b']');
-    String::from_utf8(written).unwrap_or_default()
+    out.push_str("]", mark);
 }
 
 fn first_characters(text: &str, count: Option<usize>) -> &str {

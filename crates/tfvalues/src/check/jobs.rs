@@ -61,8 +61,9 @@ impl Checked {
 
 /// The results, in the order of the items.
 pub(super) fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-    let threads =
-        std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(items.len());
+    // Asking for the number of cores reads several files.
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = if items.len() > 1 { cores().min(MAX_THREADS).min(items.len()) } else { 1 };
     let pool = (threads > 1)
         .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build());
     match pool {
