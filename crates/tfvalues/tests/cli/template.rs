@@ -48,3 +48,14 @@ fn a_failure_names_the_template_and_the_value() {
     --- status 1
     ");
 }
+
+#[test]
+fn a_long_file_prints_as_its_bytes() {
+    let bytes = Vec::from_iter((0..=255).cycle().take(5_000));
+    let project = Project::new()
+        .file("app/Chart.yaml", "name: app\nversion: 1.0.0\n")
+        .file("app/data", &bytes)
+        .file("app/templates/a.yaml", "a: '{{ .Files.GetBytes \"data\" }}'");
+    let spaced = format!("{bytes:?}").replace(',', "");
+    assert!(template(&project, "web app").stdout.ends_with(&format!("a: '{spaced}'\n")));
+}
