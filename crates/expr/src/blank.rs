@@ -11,6 +11,11 @@ impl Value {
             || self.as_mapping().is_some_and(|mapping| mapping.entries.is_empty())
     }
 
+    /// Whether all of it rests on each blank in it. A document's other lines do not.
+    pub(crate) fn is_one_line(&self) -> bool {
+        self.as_text().is_some_and(|text| !text.as_str().contains('\n'))
+    }
+
     /// The step for what is built from this value, if it is blank and came through a variable.
     pub(crate) fn trace_of_blank(&self) -> Option<Step> {
         let steps = self.is_blank().then(|| self.mark.origin.steps())?;

@@ -54,12 +54,12 @@ impl Evaluator<'_> {
         self.write(parts, &mut output, span)?;
         self.budget.spend(output.weight, span)?;
         output.text.push_str("", &Mark::at(span));
-        let mut text = output.text.finish();
-        // A document's other lines owe nothing to what one of them leaves out.
-        if !output.blanks.is_empty() && !text.as_str().contains('\n') {
-            text = text.within(&output.blanks.into_iter().fold(Mark::NONE, |mark, step| mark.through(step)));
+        let mut value = Value::string(output.text.finish());
+        if !output.blanks.is_empty() && value.is_one_line() {
+            value = value
+                .inheriting(&output.blanks.into_iter().fold(Mark::NONE, |mark, step| mark.through(step)));
         }
-        Ok(Value::string(text).guessed_if(output.guess).tainted(output.taint))
+        Ok(value.guessed_if(output.guess).tainted(output.taint))
     }
 
     fn write(&mut self, parts: &[TemplatePart], output: &mut Output, span: Span) -> Outcome<()> {

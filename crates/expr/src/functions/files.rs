@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use tfvalues_source::{Diagnostic, EntryKind, Piece, Reason, Severity, Span, Text, normalize, text};
+use tfvalues_source::{Diagnostic, EntryKind, Reason, Severity, Span, Text, normalize, text};
 
 use super::Parameter::{Any, Bool, Set, Str};
 use super::encodings::base64;
@@ -78,21 +78,18 @@ fn unreadable(call: &Call<'_>, path: &Path, problem: &str) -> Failure {
 /// It is a note where the real run may find the file all the same.
 fn missing(call: &Call<'_>, path: &Path) -> Failure {
     let failure = unreadable(call, path, "there is no such file");
-    let help = if call.value(0).as_str().is_some_and(|path| path.contains(".terraform/modules/")) {
+    // Only what is written counts: `path.module` is relative too, and may lead into a download.
+    let pieces: Vec<_> = call.value(0).as_text().into_iter().flat_map(Text::pieces).collect();
+    let is_relative =
+        pieces.first().is_some_and(|start| start.verbatim && !start.text.starts_with(['/', '~']));
+    let help = if pieces.iter().any(|piece| piece.verbatim && piece.text.contains(".terraform/modules/")) {
         "run `terraform get`"
-    } else if starts_at_unknown_root(call) {
+    } else if is_relative && !call.site.host.is_root_known {
         "a relative path starts in the calling root; for a file of this module, begin it with `${path.module}/`"
     } else {
         return failure;
     };
     failure.amended(|diagnostic| diagnostic.at_most(Severity::Note).help(help))
-}
-
-/// Whether the path is written as relative, where `path.module` would have been computed.
-fn starts_at_unknown_root(call: &Call<'_>) -> bool {
-    let is_written_relative = |start: Piece<'_>| start.verbatim && !start.text.starts_with(['/', '~']);
-    !call.site.host.is_root_known
-        && call.value(0).as_text().and_then(|path| path.pieces().next()).is_some_and(is_written_relative)
 }
 
 pub(super) fn read_bytes(call: &Call<'_>) -> Returned<Vec<u8>> {

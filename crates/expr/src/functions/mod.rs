@@ -231,7 +231,7 @@ pub(crate) fn invoke(
     let mut doubt = function.doubt(&arguments);
     let call = Call::new(function.name, &arguments, site);
     let value = match (function.run)(&call) {
-        Ok(value) if value.is_blank() || matches!(name, "format" | "join") => {
+        Ok(value) if value.is_blank() || matches!(name, "format" | "join") && value.is_one_line() => {
             blanks.into_iter().fold(value.flagged(&call.flags()), |value, step| value.through(step))
         }
         Ok(value) => value.flagged(&call.flags()),

@@ -363,3 +363,15 @@ fn a_file_of_a_download_is_not_missed_before_the_download() {
     let files = "provider \"t\" {}\nresource \"t\" \"this\" { a = file(\".terraform/modules/m/a.yaml\") }";
     assert_eq!(grades(&Project::new(files)), ["note 2"]);
 }
+
+#[test]
+fn a_file_that_an_installed_module_lacks_is_missed() {
+    let files = r#"
+        module "m" { source = "acme/m/helm" }
+        --- .terraform/modules/modules.json
+        {"Modules": [{"Key": "m", "Source": "acme/m/helm", "Dir": ".terraform/modules/m"}]}
+        --- .terraform/modules/m/main.tf
+        resource "t" "this" { a = file("${path.module}/a.yaml") }
+    "#;
+    assert_eq!(grades(&Project::new(files)), ["error 1"]);
+}

@@ -86,6 +86,15 @@ fn what_is_built_from_an_empty_default_rests_on_it() {
 }
 
 #[test]
+fn a_document_does_not_rest_on_an_empty_default_in_another_line() {
+    for document in [r##""replicas: many\n# ${var.x}""##, r##"format("replicas: many\n# %s", var.x)"##] {
+        let source =
+            release_with(0, &format!("values = [{document}]")) + "variable \"x\" { default = \"\" }\n";
+        check_source(&source, &[], &["main.tf:4 error wrong-type"]);
+    }
+}
+
+#[test]
 fn an_empty_member_of_a_default_awaits_a_caller_and_its_neighbour_does_not() {
     let declared = "variable \"x\" { default = { empty = \"\", full = \"many\" } }\n";
     check_source(&(release(0, "{ replicas = var.x.full }") + declared), &[], &["main.tf:6 error wrong-type"]);
