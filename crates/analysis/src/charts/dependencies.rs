@@ -26,7 +26,7 @@ const MAX_LOCK_BYTES: usize = 1 << 20;
 impl Charts {
     pub(super) fn with_dependencies(&self, found: Found, search: &Search) -> Result<Found, Missing> {
         let Found { chart, mut provenance, .. } = found;
-        let missing = chart.missing_dependencies();
+        let (missing, own) = (chart.missing_dependencies(), provenance);
         let name_of = |dependency: &Dependency| dependency.name.to_string();
         let (mut charts, mut lacking, mut first) = (Vec::new(), Vec::new(), None);
         for dependency in &missing {
@@ -47,12 +47,12 @@ impl Charts {
             }
         }
         if let Some(first) = first {
-            return Err(Missing::Dependencies(chart, lacking, first));
+            return Err(Missing::Dependencies(chart, own, lacking, first));
         }
         Ok(Found {
             chart: chart.with_dependencies(&charts),
             provenance,
-            supplied: missing.iter().map(name_of).collect(),
+            supplied: missing.iter().filter(|_| is_installed_as_it_is(own)).map(name_of).collect(),
         })
     }
 
@@ -103,6 +103,11 @@ impl Charts {
     }
 }
 
+/// A published archive has its dependencies, whatever the folder that mirrors it lacks.
+fn is_installed_as_it_is(provenance: Provenance) -> bool {
+    matches!(provenance, Provenance::Local | Provenance::Chosen)
+}
+
 pub(super) fn finding(
     release: &Release,
     found: Result<&Found, &Missing>,
@@ -111,10 +116,10 @@ pub(super) fn finding(
 ) -> Option<Finding> {
     let (chart, names) = match found {
         Ok(Found { chart, supplied, .. }) if !supplied.is_empty() => (chart, supplied),
-        Err(Missing::Dependencies(chart, names, _)) => (chart, names),
+        Err(Missing::Dependencies(chart, own, names, _)) if is_installed_as_it_is(*own) => (chart, names),
         _ => return None,
     };
-    // A published archive has its dependencies, whatever the folder that stands in for it lacks.
+    // A chart that was chosen for it may stand in for a published one too.
     let is_named = release.arguments.text("chart")?.as_str().contains(chart.path().file_name()?.to_str()?);
     if release.arguments.may_have("dependency_update")
         || has_repository_address(&release.arguments)

@@ -50,7 +50,7 @@ pub(crate) struct Charts {
 pub(crate) struct Found {
     pub chart: Chart,
     pub provenance: Provenance,
-    /// The dependencies that its `charts/` folder lacks, and that we found elsewhere.
+    /// The dependencies that a local or chosen chart lacks, and that we found elsewhere.
     pub supplied: Vec<String>,
 }
 
@@ -79,8 +79,8 @@ pub(crate) enum Missing {
     NoSuchPath(PathBuf),
     /// Its repository lacks it, and has these versions near the wanted one.
     NotPublished(Gap, Vec<String>),
-    /// The chart, the names of the dependencies that could not be had, and why the first could not.
-    Dependencies(Chart, Vec<String>, Gap),
+    /// The chart and where it is from, the dependencies that could not be had, and why the first could not.
+    Dependencies(Chart, Provenance, Vec<String>, Gap),
 }
 
 /// The release that a chart is looked for on behalf of.
@@ -192,7 +192,7 @@ impl Missing {
                 format!("there is no chart at {}", path.display()),
                 "put the chart there, or pass --use-chart",
             ),
-            Missing::Dependencies(chart, names, first) => Gap::new(
+            Missing::Dependencies(chart, _, names, first) => Gap::new(
                 format!(
                     "the chart {} lacks its dependencies {} ({})",
                     chart.name(),

@@ -254,3 +254,20 @@ fn a_reusable_modules_manifest_may_get_what_it_lacks_from_the_caller() {
     check_source(service, &[], &["main.tf:4 note missing-field"]);
     check_source(&format!("{service}{PROVIDER}"), &[], &["main.tf:4 error missing-field"]);
 }
+
+#[test]
+fn a_mirrored_folder_is_not_blamed_for_dependencies_that_its_archive_has() {
+    let outer = "apiVersion: v2\nname: outer\nversion: 1.0.0\ndependencies: [{name: web, version: 1.0.0, repository: '@acme'}]\n";
+    for project in [with_chart, crate::project::Project::new] {
+        let findings_for = |chart: &str| {
+            let source = format!(
+                "resource \"helm_release\" \"a\" {{\nname = \"a\"\nchart = \"{chart}\"\nversion = \"1.0.0\"\n}}\n"
+            );
+            let project =
+                project().file("mirror/acme/outer/Chart.yaml", outer).file("main.tf", source + PROVIDER);
+            findings(&project, &["--chart-mirror", "."])
+        };
+        assert_eq!(findings_for("acme/outer"), [""; 0]);
+        assert_eq!(findings_for("./mirror/acme/outer"), ["main.tf:3 error missing-dependency"]);
+    }
+}
