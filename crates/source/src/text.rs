@@ -71,14 +71,14 @@ static UNTRACED: Mark = Mark::NONE;
 impl Text {
     /// Computed text, all of it with one mark.
     pub fn new(string: impl Into<Arc<str>>, mark: Mark) -> Text {
-        Text::single(string.into(), mark, None, false)
+        Text::single(Flat::Copied(string.into()), mark, None, false)
     }
 
     /// A literal. If it is as long as `span`, it is taken to be that span's very text.
     pub fn written(string: impl Into<Arc<str>>, span: Span) -> Text {
         let string = string.into();
         let verbatim = string.len() == span.range().len();
-        Text::single(string, Mark::at(span), None, verbatim)
+        Text::single(Flat::Copied(string), Mark::at(span), None, verbatim)
     }
 
     pub fn of_file(file: &SourceFile) -> Text {
@@ -92,12 +92,12 @@ impl Text {
 
     /// Text that is wholly unknown, but for its layout: `filler` is placeholders, spaces and line ends.
     pub fn hole_like(filler: &str, unknown: Unknown, mark: Mark) -> Text {
-        Text::single(filler.into(), mark, Some(unknown), false)
+        Text::single(Flat::Copied(filler.into()), mark, Some(unknown), false)
     }
 
-    fn single(string: Arc<str>, mark: Mark, hole: Option<Unknown>, verbatim: bool) -> Text {
+    fn single(string: Flat, mark: Mark, hole: Option<Unknown>, verbatim: bool) -> Text {
         let run = Run { end: string.len() as u32, mark, hole, verbatim };
-        Text { string: Flat::Copied(string), runs: Some(Arc::new([run])) }
+        Text { string, runs: Some(Arc::new([run])) }
     }
 
     /// The flat string: secrets in clear, and a placeholder for each hole.
@@ -206,7 +206,8 @@ impl Text {
         }
         let mut pieces = self.pieces_in(range.clone());
         if let (Some(only), None) = (pieces.next(), pieces.next()) {
-            return Text::single(only.text.into(), only.mark(), only.hole.cloned(), only.verbatim);
+            let string = Flat::Copied(only.text.into());
+            return Text::single(string, only.mark(), only.hole.cloned(), only.verbatim);
         }
         let mut builder = TextBuilder::with_capacity(range.len().min(self.len()));
         builder.push_slice(self, range);
@@ -235,7 +236,9 @@ impl Text {
 
     /// Every range, with the hops and flags of the container that the text is taken out of.
     pub fn within(&self, container: &Mark) -> Text {
-        let Some(runs) = &self.runs else { return Text::new(self.as_str(), container.clone()) };
+        let Some(runs) = &self.runs else {
+            return Text::single(self.string.clone(), container.clone(), None, false);
+        };
         if !container.passes_on() {
             return self.clone();
         }
@@ -251,7 +254,7 @@ impl Text {
     /// The same text, with every range secret or with none.
     pub fn with_secret(&self, secret: bool) -> Text {
         let Some(runs) = &self.runs else {
-            return Text::new(self.as_str(), Mark { secret, ..Mark::NONE });
+            return Text::single(self.string.clone(), Mark { secret, ..Mark::NONE }, None, false);
         };
         let flag = |run: &Run| Run { mark: Mark { secret, ..run.mark.clone() }, ..run.clone() };
         Text { string: self.string.clone(), runs: Some(runs.iter().map(flag).collect()) }
